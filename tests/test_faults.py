@@ -3,6 +3,7 @@
 import gc
 import multiprocessing
 import os
+import shutil
 import subprocess
 import sys
 import threading
@@ -12,6 +13,7 @@ import numpy as np
 import pytest
 from plain_routes import METHODS
 
+import antring
 from antring import Problem, solve, solve_many
 
 every_method = pytest.mark.parametrize("method", METHODS)
@@ -97,6 +99,29 @@ def test_a_first_run_with_no_room_for_its_cache(tmp_path):
     no_room = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))"
     assert first_runs(1, tmp_path, tmp_path, no_room + FIRST_RUN) == ["24.0\n"]
     assert not list(tmp_path.rglob("*.nbc"))
+
+
+# Root can write whatever the permissions say, so the process refuses its own writes.
+READ_ONLY = """
+import os, sys
+from antring.compiling import on_first_compile
+
+def refuse_writes(event, arguments):
+    if event == "os.mkdir" or (event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR)):
+        raise PermissionError
+
+sys.addaudithook(refuse_writes)
+os.access = lambda path, mode, **_: not mode & os.W_OK
+on_first_compile(lambda: print("compiling"))
+"""
+
+
+def test_a_read_only_cache_serves_a_copy_of_the_install(tmp_path):
+    assert first_runs(1, tmp_path, tmp_path, READ_ONLY + FIRST_RUN) == ["compiling\n24.0\n"]
+    first_runs(1, tmp_path, tmp_path)
+    # The working folder is first on the path, so the next run imports this copy, with new times.
+    shutil.copytree(antring.__path__[0], tmp_path / "antring", copy_function=shutil.copy)
+    assert first_runs(1, tmp_path, tmp_path, READ_ONLY + FIRST_RUN) == ["24.0\n"]
 
 
 def test_a_home_that_cannot_be_written(tmp_path):

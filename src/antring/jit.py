@@ -4,15 +4,16 @@ import hashlib
 import os
 import re
 import threading
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache, partial
 from pathlib import Path
 from pickle import UnpicklingError
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 import numba
 import platformdirs
+from numba.core.caching import UserProvidedCacheLocator
 
 import antring.compiling  # noqa: F401 (it listens to the compiler)
 
@@ -25,8 +26,10 @@ _decorating = threading.Lock()
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL and may not allocate."""
-    compiled: Any = _cached(function, partial(numba.njit, nogil=True, **_OPTIONS))
-    # A full disk or a damaged file must cost only the cache, not the run. Numba has no option.
+    source, _ = _source(function.__module__)
+    with _caching_in(_cache_folder(function.__module__)):
+        compiled: Any = numba.njit(cache=bool(source), nogil=True, **_OPTIONS)(function)
+    # A full or read-only disk or a damaged file must not cost the run. Numba has no option.
     compiled._cache._guard_against_spurious_io_errors = partial(
         suppress, OSError, EOFError, UnpicklingError
     )
@@ -37,17 +40,39 @@ def gpu_kernel(function: Callable[..., None]) -> Any:
     """Compile a function that Python launches on a GPU. It can call `inline` functions."""
     from numba import cuda
 
-    return _cached(function, cuda.jit)
+    # numba-cuda takes no locator, so its folder must be writable.
+    with suppress(OSError):
+        (folder := _cache_folder(function.__module__)).mkdir(parents=True, exist_ok=True)
+    with _caching_in(folder):
+        return cuda.jit(cache=os.access(folder, os.W_OK))(function)
 
 
-def _cached(function: Function, compiler: Callable[..., Any]) -> Function:
-    folder = _cache_folder(function.__module__)
+class _Locator(UserProvidedCacheLocator):  # type: ignore[misc]
+    """Finds a cache that is read-only, or whose install was copied, as in a container image."""
+
+    @classmethod
+    def from_function(cls, function: Callable[..., Any], file: str) -> Self:
+        return cls(function, file)  # without Numba's trial write
+
+    @classmethod
+    def get_suitable_cache_subpath(cls, _: str) -> str:
+        return ""  # not a hash of the install's path
+
+    def get_source_stamp(self) -> None:
+        """No time of a file: the folder's name stands for the sources."""
+
+
+@contextmanager
+def _caching_in(folder: Path) -> Iterator[None]:
+    """Numba reads these settings as it decorates. The user's own functions keep theirs."""
+    config = numba.config
     with _decorating:
-        users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, folder or ""
+        users = config.CACHE_DIR, config.CACHE_LOCATOR_CLASSES
+        config.CACHE_DIR, config.CACHE_LOCATOR_CLASSES = str(folder), f"{__name__}._Locator"
         try:
-            return compiler(cache=folder is not None)(function)
+            yield
         finally:
-            numba.config.CACHE_DIR = users_folder
+            config.CACHE_DIR, config.CACHE_LOCATOR_CLASSES = users
 
 
 def pinned(function: Function, *arguments: Any) -> Function:
@@ -95,8 +120,8 @@ def _source(module: str) -> tuple[str, list[str]]:
 
 
 @cache
-def _cache_folder(module: str) -> str | None:
-    """A writable folder named by every source that the module's kernels can reach.
+def _cache_folder(module: str) -> Path:
+    """A folder named by every source that the module's kernels can reach.
 
     Numba checks only a kernel's own file, so it would run stale code after a callee changed.
     """
@@ -106,10 +131,6 @@ def _cache_folder(module: str) -> str | None:
             reached.add(name)
             waiting += _source(name)[1]
     sources = "".join(_source(name)[0] for name in sorted(reached))
-    digest = hashlib.sha256(f"{numba.config.BOUNDSCHECK}{sources}".encode()).hexdigest()[:16]
-    folder = Path(numba.config.CACHE_DIR or platformdirs.user_cache_dir("antring"), digest)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError:
-        return None
-    return str(folder) if os.access(folder, os.W_OK) else None
+    build = f"{numba.__version__} {numba.config.BOUNDSCHECK} {sources}"
+    digest = hashlib.sha256(build.encode()).hexdigest()[:16]
+    return Path(numba.config.CACHE_DIR or platformdirs.user_cache_dir("antring"), digest)
