@@ -10,7 +10,7 @@ import pytest
 from scipy import sparse
 from scipy.spatial.distance import pdist, squareform
 
-from antring import InputError, Problem, solve
+from antring import InputError, Problem, read, solve
 
 ONE_WAY = np.array([[0, 1, 9], [9, 0, 2], [3, 9, 0]])
 GAP = [[0, 1, np.inf], [9, 0, 2], [3, 9, 0]]
@@ -35,6 +35,17 @@ def test_every_way_to_write_a_missing_edge(costs):
     assert problem.matrix.tolist() == GAP
     assert (problem.length([0, 1, 2]), problem.length([0, 2, 1])) == (6, np.inf)
     assert repr(costs) == before
+
+
+@pytest.mark.parametrize(
+    "rows", ["a,0,5,1\nb,,0,2\nc,,,0", "a,,5,1\nb,,,2\nc,,,", "a,0\nb,5,0\nc,1,2,0"]
+)
+def test_a_data_frame_of_one_triangle_is_read_as_its_file_is(tmp_path, rows):
+    (path := tmp_path / "chart.csv").write_text(f",a,b,c\n{rows}")
+    frame = pd.read_csv(path, index_col=0)
+    for problem in (read(path), Problem.from_matrix(frame), Problem.from_matrix(frame[[*"cab"]])):
+        assert problem.matrix.tolist() == [[0, 5, 1], [5, 0, 2], [1, 2, 0]]
+    assert not Problem.from_matrix(frame.fillna(np.inf)).symmetric
 
 
 def test_a_condensed_vector_stands_for_its_square():

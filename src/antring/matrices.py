@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from antring.arrays import Floats
+from antring.arrays import Flags, Floats
 from antring.errors import InputError
 from antring.inputs import LARGEST_EXACT, Labels, as_array, as_floats, as_labels, is_pandas
 
@@ -113,12 +113,22 @@ def read_costs(values: Any, ids: Iterable[Hashable] | None) -> tuple[Labels, Cos
     labels = as_labels(ids, size)
     costs = as_floats(given, "costs")
     if given.dtype == object:
-        costs[np.equal(given, np.array(None))] = np.inf
+        costs[empty := np.equal(given, np.array(None))] = np.inf
+        if is_pandas(values) and given.ndim == 2 and _is_one_triangle(empty):
+            make_symmetric(costs)
     if given.ndim == 2:
         return labels, checked_matrix(costs, labels, given)
     from scipy.spatial.distance import squareform
 
     return labels, checked_matrix(squareform(costs), labels)
+
+
+def _is_one_triangle(empty: Flags) -> bool:
+    """Whether it is a mileage chart. As one-way edges, that would allow one route at most."""
+    below = np.tri(len(empty), k=-1, dtype=bool)
+    return len(empty) > 2 and any(
+        half[below].all() and not half.T[below].any() for half in (empty, empty.T)
+    )
 
 
 def _aligned(frame: Any) -> tuple[Any, list[Hashable]]:
