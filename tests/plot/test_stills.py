@@ -1,5 +1,6 @@
 import itertools
 import re
+from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -8,6 +9,7 @@ import numpy as np
 import pytest
 from matplotlib import pyplot
 from matplotlib.figure import Figure
+from scipy import ndimage
 
 import antring
 from antring import InputError, Problem, plot
@@ -145,3 +147,32 @@ def test_a_title_keeps_its_lines_and_loses_what_no_file_can_hold(tmp_path):
     ax = scattered(4).plot(path := tmp_path / "tour.svg", title="one\0two\nthree\udc80")
     assert ax.get_title("left") == "one two\nthree "
     assert ElementTree.parse(path).getroot().tag.endswith("svg")
+
+
+@pytest.mark.parametrize("dimensions", [2, 3])
+def test_a_solid_scribble_covers_the_same_pixels_and_stays_a_path(
+    tmp_path, monkeypatch, dimensions
+):
+    def blue():
+        result.plot(tmp_path / "tour.png")
+        red, _, blue, _ = pyplot.imread(tmp_path / "tour.png").T
+        return blue > red + 0.2
+
+    result = scattered(30, dimensions)
+    smooth = blue()
+    monkeypatch.setattr("antring.plot.tour.SOLID_SIDES", 0)
+    thin = blue()
+    assert smooth.sum() / 10 < thin.sum() < smooth.sum() / 2
+    assert smooth[thin].mean() > 0.95
+    result.plot(path := tmp_path / "tour.svg")
+    assert "<image" not in path.read_text() and "#0072b2" in path.read_text()
+
+
+def test_a_long_route_has_no_gap(tmp_path):
+    size = 2100
+    rows, columns = np.divmod(np.arange(size), 50)
+    snake = np.column_stack([np.where(rows % 2, 49 - columns, columns), rows])
+    result = antring.solve(Problem.from_points(snake), closed=False, time_limit=0)
+    replace(result, tour=np.arange(size)).plot(path := tmp_path / "tour.png")
+    pieces, _ = ndimage.label(pyplot.imread(path)[..., 0] < 0.4)
+    assert (np.bincount(pieces.ravel())[1:] > 5000).sum() == 1  # letters and markers are smaller

@@ -1,6 +1,5 @@
 """A recorded run as an animated GIF, with the length curve beside the map."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -8,13 +7,15 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
-from PIL import Image
+from matplotlib.font_manager import FontProperties, findfont
+from PIL import Image, ImageDraw, ImageFont
 
 from antring.errors import check_number
 from antring.output import FilePath, atomic_write
 from antring.plot import captions, figures
 from antring.plot.curves import set_up_curve
 from antring.plot.files import picture_format
+from antring.plot.gif import Pixels, write_gif
 from antring.plot.layout import Flip, Layout, lay_out
 from antring.plot.recording import Frame, Recording
 from antring.plot.replay import Curve, caption, length_curve
@@ -43,24 +44,20 @@ def animate(
     stage = _Stage(result, frames, layout, width)
     heading = captions.subject(result.problem) if title is None else captions.own_title(title)
     stage.figure.text(0.02, 0.975, heading, va="top", fontsize=11, **figures.verbatim())
-    palette = _palette()
-    images = [image.quantize(palette=palette, dither=Image.Dither.NONE) for image in stage.render()]
-    pause = min(SLOWEST_FRAME, max(FASTEST_FRAME, WHOLE_RUN // len(images)))
-    durations = [pause] * (len(images) - 1) + [LAST_FRAME]
+    pause = min(SLOWEST_FRAME, max(FASTEST_FRAME, WHOLE_RUN // len(frames)))
+    durations = [pause] * (len(frames) - 1) + [LAST_FRAME]
     with atomic_write(path) as file:
-        images[0].save(
-            file, "GIF", save_all=True, append_images=images[1:], duration=durations, loop=0
-        )
+        cities = stage.draw_fixed()
+        pictures = map(stage.draw_frame, range(len(frames)))
+        write_gif(file, pictures, durations, _colours(), overlay=cities)
 
 
-def _palette() -> Image.Image:
-    """Blends of the colours in use. With one palette, a frame holds only what changed."""
+def _colours() -> Pixels:
+    """Blends of the colours in use, and the pale grey of grid lines and 3-D walls."""
     pairs = [("white", colour) for colour in ("black", BLUE, ORANGE, VERMILION)]
     pairs += [(BLUE, ORANGE), (BLUE, VERMILION), (INK, ORANGE)]
     blends = [np.linspace(to_rgb(one), to_rgb(other), 9) for one, other in pairs]
-    palette = Image.new("P", (1, 1))
-    palette.putpalette(np.round(255 * np.vstack(blends)).astype(np.uint8).tobytes())
-    return palette
+    return np.round(255 * np.vstack([*blends, to_rgb("0.95")])).astype(np.uint8)
 
 
 class _Stage:
@@ -69,41 +66,52 @@ class _Stage:
     def __init__(self, result: Result, frames: list[Frame], layout: Layout, width: int) -> None:
         self.result, self.frames, self.layout = result, frames, layout
         self.curve = length_curve(result, frames)
-        self.figure, map_ax, curve_ax = _figure(layout, width)
+        self.figure, map_ax, self.curve_ax = _figure(layout, width)
         self.canvas: Any = FigureCanvasAgg(self.figure)
         strokes = frame_strokes(frames[-1], layout, result.closed)
         self.lines = [add_stroke(map_ax, stroke) for stroke in strokes]
         self.cities = draw_cities(map_ax, layout)
-        figures.key(curve_ax, self.lines, names_shown(frames), drop=38)
-        _draw_whole_curve(curve_ax, self.curve)
-        (self.passed,) = curve_ax.plot(
+        figures.key(self.curve_ax, self.lines, names_shown(frames), drop=38)
+        _draw_whole_curve(self.curve_ax, self.curve)
+        (self.passed,) = self.curve_ax.plot(
             [], [], "-o", color=self.curve.colour, markersize=5, markevery=[-1]
         )
-        self.caption = curve_ax.annotate(
-            "", (1, 1), (0, 8), "axes fraction", "offset points", ha="right", fontsize=10
-        )
-        self.moving = [*self.lines, *self.cities, self.passed, self.caption]
-        for artist in self.moving:
-            artist.set_animated(True)
+        self.font = ImageFont.truetype(findfont(FontProperties()), 10 * self.figure.dpi / 72)
+        for artist in (*self.lines, *self.cities, self.passed):
+            artist.set(animated=True, solid_joinstyle="bevel")  # as good as round at this size
 
-    def render(self) -> Iterator[Image.Image]:
+    def draw_fixed(self) -> Pixels:
+        """Draw the background, and return the cities on a clear sheet to lay over each frame."""
         self.canvas.draw()
-        background = self.canvas.copy_from_bbox(self.figure.bbox)
-        for index in range(len(self.frames)):
-            self._show(index)
-            self.canvas.restore_region(background)
-            with figures.rendering():
-                for artist in self.moving:
-                    self.figure.draw_artist(artist)
-            yield Image.fromarray(np.asarray(self.canvas.buffer_rgba())).convert("RGB")
+        self.background = self.canvas.copy_from_bbox(self.figure.bbox)
+        self.canvas.get_renderer().clear()
+        for dots in self.cities:
+            self.figure.draw_artist(dots)
+        return np.array(self.canvas.buffer_rgba())
 
-    def _show(self, index: int) -> None:
+    def draw_frame(self, index: int) -> Pixels:
+        """The canvas itself, which the next frame overwrites."""
         frame = self.frames[index]
+        self.canvas.restore_region(self.background)
         for line, stroke in zip(self.lines, frame_strokes(frame, self.layout, self.result.closed)):
-            getattr(line, "set_data_3d", line.set_data)(*stroke.line.T)
-            line.set(alpha=stroke.opacity, linewidth=stroke.width, visible=len(stroke.line) > 0)
+            if len(stroke.line):
+                getattr(line, "set_data_3d", line.set_data)(*stroke.line.T)
+                line.set(alpha=stroke.opacity, linewidth=stroke.width)
+                self.figure.draw_artist(line)
         self.passed.set_data(*self.curve.until(index).T)
-        self.caption.set_text(caption(self.result, frame))
+        self.figure.draw_artist(self.passed)
+        pixels = np.asarray(self.canvas.buffer_rgba())
+        self._write_caption(pixels, caption(self.result, frame))
+        return pixels
+
+    def _write_caption(self, pixels: Pixels, text: str) -> None:
+        """Above the curve. Matplotlib would take longer over these words than over the map."""
+        inch, box = self.figure.dpi, self.curve_ax.bbox
+        bottom, left = len(pixels) - round(box.y1 + 0.11 * inch), round(box.x0 - 0.7 * inch)
+        band = pixels[bottom - round(0.25 * inch) : bottom, left:]
+        strip = Image.fromarray(band)
+        ImageDraw.Draw(strip).text((0, strip.height), text, "black", self.font, anchor="ld")
+        band[:] = np.asarray(strip)
 
 
 def _figure(layout: Layout, width: int) -> tuple[Figure, Axes, Axes]:

@@ -1,7 +1,7 @@
 """Matplotlib figures: making them, laying a problem on their axes, and saving them."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
@@ -60,24 +60,19 @@ def projection(dimensions: int) -> str | None:
     return "3d" if dimensions == 3 else None
 
 
-def rendering() -> AbstractContextManager[None]:
-    return matplotlib.rc_context(
-        {
-            "agg.path.chunksize": 1000,  # a long line in one piece is slow, or overflows
-            "pdf.fonttype": 42,  # journals refuse Type 3 fonts
-        }
-    )
-
-
 def save(figure: Figure, path: FilePath) -> None:
     kind = picture_format(path, STILLS)
-    with rendering(), atomic_write(path) as file:
+    # Line drawings pack hardly smaller at zlib's slower levels.
+    packing: Any = {"pil_kwargs": {"compress_level": 3}} if kind == "png" else {}
+    # Journals refuse Type 3 fonts.
+    with matplotlib.rc_context({"pdf.fonttype": 42}), atomic_write(path) as file:
         figure.savefig(
             file,
             format=kind,
             dpi=DOTS_AN_INCH,
             bbox_inches="tight",
             pad_inches=0.3 if any(ax.name == "3d" for ax in figure.axes) else 0.1,
+            **packing,
         )
 
 

@@ -87,10 +87,15 @@ def names_shown(frames: list[Frame]) -> list[str]:
     ]
 
 
+def length_in_sides(line: Floats) -> float:
+    """A line's length over the longest side of the box round it."""
+    side = max(np.nanmax(axis) - np.nanmin(axis) for axis in line.T) or 1.0
+    return float(np.nansum(np.linalg.norm(np.diff(line, axis=0), axis=1)) / side)
+
+
 def _lightened(ring: Stroke) -> Stroke:
     """A ring of scattered neurons would paint the map solid, and slowly: thin it and fade it."""
-    side = np.max(np.nanmax(ring.line, axis=0) - np.nanmin(ring.line, axis=0)) or 1.0
-    sides = np.nansum(np.linalg.norm(np.diff(ring.line, axis=0), axis=1)) / side
+    sides = length_in_sides(ring.line)
     # A tour of n places in a square is at most about √n sides long, and one in a cube n^(2/3).
     if sides < 10 + 2 * len(ring.line) ** (1 - 1 / ring.line.shape[1]):
         return ring

@@ -13,6 +13,7 @@ from antring.plot import captions, figures
 from antring.plot.files import picture_format
 from antring.plot.labels import label_cities
 from antring.plot.layout import Flip, Layout, lay_out
+from antring.plot.pens import Hairline, Pen
 from antring.plot.strokes import (
     BLUE,
     INK,
@@ -21,6 +22,7 @@ from antring.plot.strokes import (
     arrows,
     dot_size,
     ends,
+    length_in_sides,
     line_width,
 )
 from antring.result import Result
@@ -28,6 +30,8 @@ from antring.result import Result
 Style = Literal["full", "line"]
 
 MOST_LABELS = 60
+SOLID_SIDES = 5000
+"""A route of more sides of its picture than this paints it solid."""
 
 
 def draw_tour(
@@ -68,7 +72,9 @@ def draw_tour(
 def draw_route(ax: Axes, result: Result, layout: Layout, scale: float = 1.0) -> Floats:
     """Draw the route with its cities, ends and arrows, and return its line."""
     route = layout.route(result.tour, result.closed)
-    add_stroke(ax, Stroke("tour", route, BLUE, line_width(layout) * scale))
+    line = add_stroke(ax, Stroke("tour", route, BLUE, line_width(layout) * scale))
+    if length_in_sides(route) > SOLID_SIDES:
+        line.set_path_effects([Hairline()])
     draw_cities(ax, layout, scale)
     draw_direction(ax, result, layout, scale)
     return route
@@ -99,7 +105,7 @@ def draw_cities(ax: Axes, layout: Layout, scale: float = 1.0) -> list[Line2D]:
 def add_stroke(ax: Axes, stroke: Stroke) -> Line2D:
     return ax.plot(
         *stroke.line.T, color=stroke.colour, linewidth=stroke.width, alpha=stroke.opacity,
-        solid_capstyle="round", gid=stroke.name,
+        solid_capstyle="round", gid=stroke.name, path_effects=[Pen()],
     )[0]  # fmt: skip
 
 
