@@ -14,7 +14,7 @@ def picture_format(path: FilePath, kinds: tuple[str, ...] = KINDS) -> str:
     """The format that the path's ending names, if it is one of `kinds` and can be written."""
     kind = Path(path).suffix.lower().removeprefix(".")
     if kind not in kinds:
-        endings = " or ".join(f".{known}" for known in kinds)
+        endings = ", ".join(f".{known}" for known in kinds)
         raise InputError(f"{path}: the name of this picture must end in {endings}")
     if kind == "html" and find_spec("plotly") is None:
         raise InputError(
