@@ -2,6 +2,7 @@
 
 import itertools
 import pickle
+import sys
 import tracemalloc
 
 import networkx as nx
@@ -75,6 +76,27 @@ def test_weights_by_name_by_function_and_by_count():
     assert Problem.from_graph(nx.cycle_graph(3)).length([0, 1, 2]) == 3
 
 
+@pytest.mark.parametrize("kind", [nx.Graph, nx.MultiDiGraph])
+def test_a_view_is_read_as_its_copy_and_loops_are_not_weighed(kind):
+    graph = streets(kind, 0)
+    graph.add_edge((1, 1), (1, 1))
+    view = graph.subgraph([(1, 1), (0, 1), (1, 0), (0, 0), (1, 2)])
+    problem = Problem.from_graph(view, "minutes")
+    assert problem.ids == list(view)
+    for weight in ("minutes", lambda tail, head, data: data["minutes"]):
+        copied = Problem.from_graph(view.copy(), weight, stops=problem.ids)
+        assert np.array_equal(copied.matrix, problem.matrix)
+
+
+@pytest.mark.parametrize("form", [nx.Graph, nx.to_scipy_sparse_array])
+def test_a_numbered_node_is_named_by_whatever_equals_it(form):
+    graph = form(nx.path_graph(4))
+    assert Problem.from_graph(graph, stops=[np.uint8(3), 2.0, 0, 3]).ids == [3, 2, 0]
+    for stop in (-1, 4, 0.5, sys.hash_info.modulus + 1, [1], ""):
+        with pytest.raises(InputError, match="is not a node"):
+            Problem.from_graph(graph, stops=[1, stop])
+
+
 def test_a_negative_edge_is_taken_where_no_loop_is_negative():
     graph = graph_of([(0, 1, 5), (1, 2, -3), (0, 2, 4), (2, 0, 1)], nx.DiGraph)
     result = solve(Problem.from_graph(graph, stops=[0, 2], revisit=True))
@@ -124,7 +146,7 @@ def test_bad_graphs_are_named(graph, options, message):
 
 
 def test_no_table_of_stops_by_nodes_is_kept(monkeypatch):
-    monkeypatch.setattr("antring.paths.allowed_cores", lambda: 2)
+    monkeypatch.setattr("antring.paths.search.allowed_cores", lambda: 2)
     size, stops = 5000, range(0, 5000, 25)
     road = sparse.diags_array([1.0, 1.0], offsets=[-1, 1], shape=(size, size))
     result = solve(Problem.from_graph(road, stops=stops, revisit=True), closed=False, start=0)

@@ -2,18 +2,23 @@
 
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
+from itertools import chain, compress, count
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
-from antring.arrays import Floats, Ints
+from antring.arrays import Flags, Floats, Ints
 from antring.errors import InputError
 from antring.inputs import Labels, as_array, as_floats, as_labels, as_list, is_hashable
-from antring.matrices import check_matrix_size, make_symmetric
-from antring.paths import Edges, Paths
+from antring.matrices import check_matrix_size
+from antring.paths import Paths
+from antring.paths.graph import Edges
 
 Weight = Hashable | Callable[[Any, Any, dict[Any, Any]], float | None]
+Numbers = dict[Hashable, int] | None
+"""The number of each node, or None if the nodes are their own numbers."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,10 +40,7 @@ class Network:
 
     def path_costs(self) -> Floats:
         """The length of the shortest path from each stop to each other."""
-        costs = Paths(self.edges).between(self.stops)
-        if _is_symmetric(self.edges):
-            make_symmetric(costs)  # a path's sum is rounded differently from its other end
-        return costs
+        return Paths(self.edges).between(self.stops)
 
     def walk(self, route: Ints) -> list[Any]:
         """Every node on the way through the cities of `route`."""
@@ -48,6 +50,7 @@ class Network:
 
 def read_graph(graph: Any, weight: Weight, stops: Iterable[Hashable] | None) -> Network:
     """A NetworkX graph of any kind, or a SciPy sparse array whose stored entries are the edges."""
+    numbers: Numbers = None
     is_sparse = bool(sparse.issparse(graph))
     if is_sparse:
         if graph.ndim != 2 or graph.shape[0] != graph.shape[1]:
@@ -55,25 +58,29 @@ def read_graph(graph: Any, weight: Weight, stops: Iterable[Hashable] | None) -> 
         nodes = as_labels(None, graph.shape[0])
     elif hasattr(graph, "adjacency"):
         nodes = tuple(graph)
+        if set(map(type, nodes)) != {int} or nodes != tuple(range(len(nodes))):
+            numbers = dict(zip(nodes, count()))
     else:
         raise InputError(
             f"expected a NetworkX graph or a SciPy sparse array, not {type(graph).__name__}; "
             "a full matrix goes to Problem.from_matrix"
         )
-    chosen = _find_stops(nodes, stops)
-    edges = _stored_edges(graph, weight) if is_sparse else _networkx_edges(graph, weight)
-    return Network(nodes, _cheapest_edges(nodes, *edges), chosen)
+    chosen = _find_stops(len(nodes), numbers, stops)
+    edges = _stored_edges(graph, weight) if is_sparse else _networkx_edges(graph, numbers, weight)
+    return Network(nodes, cheapest_edges(nodes, *edges), chosen)
 
 
-def _find_stops(nodes: Labels, stops: Iterable[Hashable] | None) -> Ints:
+def _find_stops(size: int, numbers: Numbers, stops: Iterable[Hashable] | None) -> Ints:
     """The stops as numbers of nodes. One that is listed twice is visited once."""
-    wanted = nodes if stops is None else as_list(stops, "stops")
+    wanted = range(size) if stops is None else as_list(stops, "stops")
     if not wanted:
         raise InputError("there is no node to visit: a problem needs at least one city")
     if stops is None:
-        check_matrix_size(len(nodes))
-        return np.arange(len(nodes))
-    numbers = {node: number for number, node in enumerate(nodes)}
+        check_matrix_size(size)
+        return np.arange(size)
+    if numbers is None:
+        hashes = map(hash, filter(is_hashable, wanted))  # what equals a number has it as its hash
+        numbers = {node: node for node in hashes if 0 <= node < size}
     for stop in wanted:
         if not is_hashable(stop) or stop not in numbers:
             raise InputError(f"the stop {stop!r} is not a node of the graph")
@@ -85,68 +92,91 @@ def _find_stops(nodes: Labels, stops: Iterable[Hashable] | None) -> Ints:
 def _stored_edges(graph: Any, weight: Weight) -> tuple[Ints, Ints, Floats]:
     if callable(weight):
         raise InputError("a sparse array's entries are its weights: it takes no weight function")
-    entries = graph.tocoo(copy=True)
-    entries.sum_duplicates()  # which is what SciPy means by them
+    rows = graph.tocsr(copy=True)
+    rows.sum_duplicates()  # which is what SciPy means by them
     if graph.format == "bsr":
-        entries.eliminate_zeros()  # they only fill up the blocks
+        rows.eliminate_zeros()  # they only fill up the blocks
+    entries = rows.tocoo(copy=False)
     costs = np.ones(entries.nnz) if weight is None else as_floats(entries.data, "weights")
     return entries.row, entries.col, costs
 
 
-def _networkx_edges(graph: Any, weight: Weight) -> tuple[Ints, Ints, Floats]:
-    """Every edge, an undirected one in both directions."""
+def _networkx_edges(graph: Any, numbers: Numbers, weight: Weight) -> tuple[Ints, Ints, Floats]:
+    """Every edge that has a weight, an undirected one in both directions."""
     if not (callable(weight) or is_hashable(weight)):
         raise InputError(f"weight must be the name of an attribute or a function, not {weight!r}")
-    numbers = {node: number for number, node in enumerate(graph)}
-    if weight == "weight" and not any(data for *_, data in graph.edges(data=True)):
-        weight = None
-    tails, heads, weights = [], [], []
-    parallel = graph.is_multigraph()
-    for tail, neighbours in graph.adjacency():
-        for head, between in neighbours.items():
-            for data in between.values() if parallel else (between,):
-                if head != tail and (cost := _weigh(weight, tail, head, data)) is not None:
-                    tails.append(numbers[tail])
-                    heads.append(numbers[head])
-                    weights.append(cost)
-    costs = as_floats(as_array(weights, "weights"), "weights") if weights else np.empty(0)
+    adjacency = dict(graph.adjacency())
+    neighbours = list(adjacency.values())
+    tails = _numbered(adjacency, numbers).repeat(_lengths(neighbours))
+    heads, attributes = _numbered(chain.from_iterable(neighbours), numbers), _values(neighbours)
+    if graph.is_multigraph():
+        tails, heads = np.repeat([tails, heads], _lengths(attributes), axis=1)
+        attributes = _values(attributes)
+    if weight is None or (weight == "weight" and not any(attributes)):
+        return tails, heads, np.ones(len(tails))
+    tails, heads, attributes = _only(tails != heads, tails, heads, attributes)
+    weights = _weigh(weight, tuple(graph), tails, heads, attributes)
+    if (array := _as_weights(weights)).dtype == object:
+        present = np.array([value is not None for value in weights])
+        tails, heads, weights = _only(present, tails, heads, weights)
+        array = _as_weights(weights)
+    costs = as_floats(array, "weights")
     if costs.ndim != 1:
         raise InputError(f"a weight must be one number, not {weights[0]!r}")
-    return np.array(tails, np.int64), np.array(heads, np.int64), costs
+    return tails, heads, costs
 
 
-def _weigh(weight: Weight, tail: Hashable, head: Hashable, data: dict[Any, Any]) -> Any:
+def _numbered(nodes: Iterable[Hashable], numbers: Numbers) -> Ints:
+    return np.fromiter(nodes if numbers is None else map(numbers.__getitem__, nodes), np.int64)
+
+
+def _lengths(mappings: list[Any]) -> Ints:
+    return np.fromiter(map(len, mappings), np.int64)
+
+
+def _values(mappings: list[Any]) -> list[Any]:
+    return list(chain.from_iterable(mapping.values() for mapping in mappings))
+
+
+def _only(kept: Flags, tails: Ints, heads: Ints, data: list[Any]) -> tuple[Ints, Ints, list[Any]]:
+    if kept.all():
+        return tails, heads, data
+    return tails[kept], heads[kept], list(compress(data, kept.tolist()))
+
+
+def _as_weights(weights: list[Any]) -> NDArray[Any]:
+    return as_array(weights, "weights") if weights else np.empty(0)
+
+
+def _weigh(
+    weight: Weight, nodes: Labels, tails: Ints, heads: Ints, attributes: list[Any]
+) -> list[Any]:
     if callable(weight):
-        return weight(tail, head, data)
-    if weight is None:
-        return 1
-    if weight not in data:
-        raise InputError(
-            f"the edge from {tail!r} to {head!r} has no {weight!r}; its attributes are "
-            f"{list(data)}, and weight=None counts each edge as 1"
-        )
-    return data[weight]
+        ends = (map(nodes.__getitem__, end.tolist()) for end in (tails, heads))
+        return list(map(weight, *ends, attributes))
+    try:
+        return [data[weight] for data in attributes]
+    except KeyError:
+        edge = [weight in data for data in attributes].index(False)
+    raise InputError(
+        f"the edge from {nodes[tails[edge]]!r} to {nodes[heads[edge]]!r} has no {weight!r}; its "
+        f"attributes are {list(attributes[edge])}, and weight=None counts each edge as 1"
+    )
 
 
-def _cheapest_edges(nodes: Labels, tails: Ints, heads: Ints, costs: Floats) -> Edges:
+def cheapest_edges(nodes: Labels, tails: Ints, heads: Ints, costs: Floats) -> Edges:
     """The edges without loops and infinite costs, and of parallel ones the cheapest."""
-    real = (tails != heads) & (costs != np.inf)
-    tails, heads, costs = tails[real], heads[real], costs[real]
+    if not (real := (tails != heads) & (costs != np.inf)).all():
+        tails, heads, costs = tails[real], heads[real], costs[real]
     if not np.isfinite(costs).all():
         edge = costs.argmin()
         tail, head = nodes[tails[edge]], nodes[heads[edge]]
         raise InputError(f"the edge from {tail!r} to {head!r} has the weight {costs[edge]}")
-    pairs, pair_of = np.unique(tails.astype(np.int64) * len(nodes) + heads, return_inverse=True)
-    cheapest = np.full(len(pairs), np.inf)
-    np.minimum.at(cheapest, pair_of, costs)
-    tails, heads = np.array(np.divmod(pairs, len(nodes)), np.int32)  # csgraph's index type
-    return sparse.csr_array((cheapest, (tails, heads)), shape=(len(nodes), len(nodes)))
-
-
-def _is_symmetric(edges: Edges) -> bool:
-    # Compared by what is stored, since arithmetic cannot tell an edge of cost 0 from none.
-    back = edges.T.tocsr()
-    return all(
-        np.array_equal(getattr(edges, part), getattr(back, part))
-        for part in ("indptr", "indices", "data")
-    )
+    ends = tails.astype(np.int32), heads.astype(np.int32)  # csgraph's index type
+    edges = sparse.csr_array((costs, ends), shape=(len(nodes), len(nodes)))
+    if edges.nnz < len(costs):  # SciPy has added up the parallel ones, and sorted what is left.
+        pairs = tails.astype(np.int64) * len(nodes) + heads
+        order = pairs.argsort()
+        firsts = np.flatnonzero(np.diff(pairs[order], prepend=-1))
+        edges.data = np.minimum.reduceat(costs[order], firsts)
+    return edges

@@ -1,7 +1,7 @@
 """Compiling every kernel now, by solving a small problem of each kind."""
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, eye_array
 
 from antring.bound import lower_bound
 from antring.methods.colony.settings import VARIANTS, AntColony
@@ -30,6 +30,7 @@ def warm_up() -> None:
     ):
         solve(problem, closed=False, start=0, seed=0)
         lower_bound(problem)
+    Problem.from_graph(eye_array(10_000, k=1), stops=range(100), revisit=True)
     for problem in (small, Problem.from_matrix(directed)):
         for variant in VARIANTS:
             for searching in (False, True):
