@@ -26,6 +26,12 @@ def test_directed_edges_keep_zero_costs_and_the_cheapest_of_parallel_ones(tmp_pa
     assert problem.matrix.tolist() == [[0, 0, inf], [inf, 0, 4], [7, inf, 0]]
 
 
+def test_a_name_is_one_node_however_its_accents_and_spaces_were_typed(tmp_path):
+    text = "from,to,km\nb,La Bañeza,1\nLa  Ban\u0303eza , c,2\nc,b,3\nb,c,3\n"
+    problem = read_content(tmp_path, text)
+    assert (problem.ids, problem.length([0, 1, 2])) == (["b", "La Bañeza", "c"], 6)
+
+
 def test_revisiting_takes_shortest_paths_between_the_stops(tmp_path):
     assert read_content(tmp_path, STAR, revisit=True).length([0, 1, 2, 3]) == 12
     problem = read_content(tmp_path, STAR, revisit=True, stops=["C", "a"])
@@ -37,6 +43,7 @@ def test_revisiting_takes_shortest_paths_between_the_stops(tmp_path):
     [
         (STAR + "a,hub,9\n", {}, "1 one way and 9 the other; add --directed"),
         (STAR + "a,,9\n", {}, "line 5, column 'to' is empty"),
+        (STAR + "\n ,a,9\n", {}, "line 6, column 'from' is empty"),
         (STAR, {"stops": ["d"]}, "no edge has the stop 'd'"),
         ("from,to,km,minutes\na,b,1,2\n", {}, "choose with --cost"),
     ],

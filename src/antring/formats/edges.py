@@ -1,12 +1,15 @@
 """A table with one edge a row: from, to and cost."""
 
 import unicodedata
+from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import replace
+from itertools import count, islice
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from antring.arrays import Floats, Ints
+from antring.arrays import Ints
 from antring.errors import InputError
 from antring.formats import columns
 from antring.formats.cells import as_text, shown, spelling
@@ -15,6 +18,9 @@ from antring.formats.options import ReadOptions
 from antring.formats.source import Source
 from antring.formats.table import Table
 from antring.problem import Problem
+
+if TYPE_CHECKING:
+    from antring.paths.graph import Edges
 
 
 def is_edge_list(table: Table) -> bool:
@@ -28,16 +34,21 @@ def is_edge_list(table: Table) -> bool:
 
 
 def read_edges(table: Table, options: ReadOptions) -> Problem:
-    from scipy import sparse
+    from antring.graphs import cheapest_edges
 
     origin, destination, cost = _columns(table, options)
-    costs = read_columns(table, [cost], None, options.decimal).numbers[:, 0]
-    numbers, ends = _nodes(table, origin, destination)
+    # The quick way gives one column of text, and twice that is still far sooner than row by row.
+    costs, tails = read_columns(table, [cost], origin, options.decimal)
+    heads = read_columns(table, [cost], destination, options.decimal).ids
+    numbers, ends = _nodes(tails or [], heads or [])
+    if "" in numbers:
+        row, end = np.argwhere(ends == numbers[""])[0].tolist()
+        line = next(islice(table.rows(), row, None)).number
+        raise InputError(f"{table.place(line, (origin, destination)[end])} is empty")
     nodes = tuple(numbers)
-    ends, costs = _cheapest(ends, costs)
+    graph = cheapest_edges(nodes, ends[:, 0], ends[:, 1], costs[:, 0])
     if not options.directed:
-        ends, costs = _both_ways(ends, costs, nodes)
-    graph = sparse.coo_array((costs, (ends[:, 0], ends[:, 1])), shape=(len(nodes), len(nodes)))
+        graph = _both_ways(graph, nodes)
     stops = tuple(dict.fromkeys(_node(stop, numbers) for stop in options.stops or nodes))
     problem = Problem.from_graph(graph, stops=map(numbers.get, stops), revisit=options.revisit)
     reading = (
@@ -63,18 +74,24 @@ def _columns(table: Table, options: ReadOptions) -> tuple[int, int, int]:
     return origin, destination, others[0] if only_one else columns.find(table, "cost", options)
 
 
-def _nodes(table: Table, origin: int, destination: int) -> tuple[dict[str, int], Ints]:
+def _nodes(tails: list[str], heads: list[str]) -> tuple[dict[str, int], Ints]:
     """A number for each name, in order of appearance, and the two numbers of each edge."""
-    numbers: dict[str, int] = {}
-    ends = []
-    for row in table.rows():
-        for column in (origin, destination):
-            if not (name := as_text(row.cells[column])):
-                raise InputError(f"{table.place(row.number, column)} is empty")
-            if not name.isascii():
-                name = " ".join(unicodedata.normalize("NFC", name).split())
-            ends.append(numbers.setdefault(name, len(numbers)))
-    return numbers, np.array(ends).reshape(-1, 2)
+    names = tails + heads
+    names[::2], names[1::2] = tails, heads
+    numbers, ends = _numbered(names)
+    if not all(map(str.isascii, numbers)):
+        numbers, tidied = _numbered([_tidied(name) for name in numbers])
+        ends = tidied[ends]
+    return numbers, ends.reshape(-1, 2)
+
+
+def _numbered(names: list[str]) -> tuple[dict[str, int], Ints]:
+    numbers: defaultdict[str, int] = defaultdict(count().__next__)
+    return numbers, np.fromiter(map(numbers.__getitem__, names), np.int64, len(names))
+
+
+def _tidied(name: str) -> str:
+    return name if name.isascii() else " ".join(unicodedata.normalize("NFC", name).split())
 
 
 def _node(stop: str, nodes: Collection[str]) -> str:
@@ -87,23 +104,21 @@ def _node(stop: str, nodes: Collection[str]) -> str:
     return alike[0]
 
 
-def _cheapest(ends: Ints, costs: Floats) -> tuple[Ints, Floats]:
-    """Of parallel edges, only the cheapest: a sparse array would add them up."""
-    order = np.lexsort([costs, *ends.T])
-    ends, costs = ends[order], costs[order]
-    first = np.append(True, (ends[1:] != ends[:-1]).any(axis=1))
-    return ends[first], costs[first]
+def _both_ways(graph: "Edges", nodes: tuple[str, ...]) -> "Edges":
+    from antring.graphs import cheapest_edges
 
-
-def _both_ways(ends: Ints, costs: Floats, nodes: tuple[str, ...]) -> tuple[Ints, Floats]:
-    doubled = np.concatenate([ends, ends[:, ::-1]])
-    ends, lowest = _cheapest(doubled, np.tile(costs, 2))
-    highest = -_cheapest(doubled, np.tile(-costs, 2))[1]
-    if (differs := lowest != highest).any():
-        edge = differs.argmax()
-        one, other = (shown(nodes[node]) for node in ends[edge])
-        raise InputError(
-            f"between {one} and {other} the cost is {lowest[edge]:g} one way and "
-            f"{highest[edge]:g} the other; add --directed"
-        )
-    return ends, lowest
+    given = graph.tocoo()
+    ends = np.array(given.coords, np.int64)
+    tails, heads = ends.ravel(), ends[::-1].ravel()
+    costs = np.tile(given.data, 2)
+    both = cheapest_edges(nodes, tails, heads, costs)
+    if both.nnz < len(costs):  # some are listed both ways
+        lowest, highest = both.tocoo(), -cheapest_edges(nodes, tails, heads, -costs).data
+        if (differs := lowest.data != highest).any():
+            edge = differs.argmax()
+            raise InputError(
+                f"between {shown(nodes[lowest.col[edge]])} and {shown(nodes[lowest.row[edge]])} "
+                f"the cost is {lowest.data[edge]:g} one way and {highest[edge]:g} the other; "
+                "add --directed"
+            )
+    return both
