@@ -64,6 +64,27 @@ def test_negative_costs_give_johnsons_lengths(seed):
     assert Paths(edges.tocsr()).between(np.arange(40)) == pytest.approx(csgraph.johnson(edges))
 
 
+def test_just_the_graphs_with_a_negative_loop_are_refused():
+    random, refused = np.random.default_rng(0), 0
+    for size in random.integers(2, 40, 200):
+        edges = random_graph(random, size, lambda random, count: random.integers(-3, 12, count))
+        edges = sparse.triu(edges, 1, "csr") + sparse.tril(edges, -1, "csr").astype(float)
+        try:
+            expected = csgraph.floyd_warshall(edges)
+        except csgraph.NegativeCycleError:
+            refused += 1
+            with pytest.raises(InputError, match="negative cost"):
+                Paths(edges)
+        else:
+            assert np.array_equal(Paths(edges).between(np.arange(size)), expected)
+    assert 20 < refused < 180
+
+
+def test_a_loop_that_is_negative_only_by_rounding_costs_nothing():
+    edges = sparse.csr_array([[0, -0.1, 0], [0, 0, -0.2], [0.3, 0, 0]])
+    assert Paths(edges).between(np.arange(3))[0] == pytest.approx([0, -0.1, -0.3])
+
+
 def shaped(random, shape, costs, directed):
     """The shape with its nodes shuffled. If directed, some of its edges go one way only."""
     links = nx.to_scipy_sparse_array(shape, format="coo")
