@@ -23,7 +23,8 @@ WORK_A_STEP = 40
 MOST_STEPS_AN_EDGE = 40
 """Maps need a third of that. A graph that needs more has fronts too large to be of use."""
 STEPS_A_SLICE = 2**22
-SMALL_FRONT = 16
+SMALL_FRONT = 128
+"""In a smaller front, only a member that was met twice is likely enough to be a pivot too."""
 
 
 class Fronts(NamedTuple):
@@ -72,9 +73,16 @@ def find_fronts(graph: Graph, stops: Ints, most_work: int) -> Fronts | None:
                 return None
             untried = untried[tried:]
         left = left[parts.merged[left] == left]
-        limit += min(limit, size) // 4 + 1
+        limit += _rise(limit, len(left), size)
     starts, child_starts = fronts.starts[: count + 1], fronts.child_starts[: count + 1]
     return fronts._replace(starts=starts, rims=fronts.rims[:count], child_starts=child_starts)
+
+
+def _rise(limit: int, left: int, size: int) -> int:
+    """A slow rise gives a better order, but rounds are dear while much of the graph is left."""
+    if limit < 4:
+        return 1  # dead ends, bends and forks go before any crossing
+    return 1 + min(limit, size) // 6 + 8 * left // size
 
 
 def _new_fronts(graph: Graph, stops: Ints) -> Fronts:
