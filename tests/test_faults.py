@@ -124,6 +124,12 @@ def test_a_read_only_cache_serves_a_copy_of_the_install(tmp_path):
     assert first_runs(1, tmp_path, tmp_path, READ_ONLY + FIRST_RUN) == ["24.0\n"]
 
 
+def test_warmup_refuses_a_cache_that_could_keep_nothing(tmp_path):
+    warmup = "sys.argv[1:] = ['warmup']; from antring.cli import main; main()"
+    [said] = first_runs(1, tmp_path, tmp_path, READ_ONLY + warmup)
+    assert said.startswith(f"antring: nothing could be kept: {tmp_path / 'cache'} cannot be")
+
+
 def test_a_home_that_cannot_be_written(tmp_path):
     (home := tmp_path / "home").touch()  # not even root can make a folder inside a file
     assert first_runs(1, home, tmp_path) == ["24.0\n"]

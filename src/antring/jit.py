@@ -41,10 +41,19 @@ def gpu_kernel(function: Callable[..., None]) -> Any:
     from numba import cuda
 
     # numba-cuda takes no locator, so its folder must be writable.
+    with _caching_in(folder := _cache_folder(function.__module__)):
+        return cuda.jit(cache=is_writable(folder))(function)
+
+
+def cache_root() -> Path:
+    return Path(numba.config.CACHE_DIR or platformdirs.user_cache_dir("antring"))
+
+
+def is_writable(folder: Path) -> bool:
+    """Make the folder if need be."""
     with suppress(OSError):
-        (folder := _cache_folder(function.__module__)).mkdir(parents=True, exist_ok=True)
-    with _caching_in(folder):
-        return cuda.jit(cache=os.access(folder, os.W_OK))(function)
+        folder.mkdir(parents=True, exist_ok=True)
+    return os.access(folder, os.W_OK)
 
 
 class _Locator(UserProvidedCacheLocator):  # type: ignore[misc]
@@ -133,4 +142,4 @@ def _cache_folder(module: str) -> Path:
     sources = "".join(_source(name)[0] for name in sorted(reached))
     build = f"{numba.__version__} {numba.config.BOUNDSCHECK} {sources}"
     digest = hashlib.sha256(build.encode()).hexdigest()[:16]
-    return Path(numba.config.CACHE_DIR or platformdirs.user_cache_dir("antring"), digest)
+    return cache_root() / digest

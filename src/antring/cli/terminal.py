@@ -32,7 +32,20 @@ def tell(message: str) -> None:
 def announce_compiling() -> None:
     from antring.compiling import on_first_compile
 
-    on_first_compile(lambda: tell("compiling; this happens once, and is not charged to a limit"))
+    def announce() -> None:
+        fault = cache_fault()
+        often = "happens once" if fault is None else f"will happen again, as {fault}"
+        tell(f"compiling, which is not charged to a limit; this {often}")
+
+    on_first_compile(announce)
+
+
+def cache_fault() -> str | None:
+    """Why compiled code cannot be kept, if so."""
+    from antring.jit import cache_root, is_writable
+
+    root = cache_root()
+    return None if is_writable(root) else f"{root} cannot be written (set NUMBA_CACHE_DIR)"
 
 
 def printable(text: str) -> str:
