@@ -26,7 +26,10 @@ from scipy.spatial.distance import cdist
 import antring
 from antring.warm_up import warm_up
 
-SEEDS = (1, 2, 3)
+
+def seeds(cities: int) -> range:
+    """More where runs are short, since the time to an optimum is much a matter of luck."""
+    return range(1, 1 + (15 if cities <= 250 else 3 if cities <= 1000 else 1))
 
 
 def race_directed(name: str, problem: antring.Problem, folder: Path, seconds: float) -> list[Any]:
@@ -38,7 +41,7 @@ def race_directed(name: str, problem: antring.Problem, folder: Path, seconds: fl
     )
     np.savetxt(file, problem.matrix, "%d", header=header, comments="")
     known, runs = best_known(name) if name in optima() else -math.inf, []
-    for seed in SEEDS[: 1 if size > 1000 else None]:
+    for seed in seeds(size):
         log = run_lkh(file, f"SEED={seed}\nINITIAL_PERIOD=100", seconds, known)
         length = min(length for _, length in log)
         began = time.perf_counter()
@@ -47,15 +50,8 @@ def race_directed(name: str, problem: antring.Problem, folder: Path, seconds: fl
         runs.append((length, seconds_to(log, length), took))
     length, theirs, ours = map(median, zip(*runs))
     default = antring.solve(problem, seed=1, workers=1)
-    return [
-        name,
-        size,
-        int(length),
-        1e3 * theirs,
-        1e3 * ours,
-        default.length,
-        1e3 * default.seconds,
-    ]
+    times = [f"{1e3 * took:.{int(took < 0.1)}f}" for took in (theirs, ours, default.seconds)]
+    return [name, size, int(length), *times[:2], f"{ours / theirs:.2f}", default.length, times[2]]
 
 
 def directed() -> None:
@@ -87,10 +83,11 @@ def directed() -> None:
             "LKH's length",
             "LKH (ms)",
             "antring (ms)",
+            "Ratio",
             "Default length",
             "Default (ms)",
         ],
-        [[f"{cell:.0f}" if isinstance(cell, float) else cell for cell in row] for row in rows],
+        rows,
     )
 
 

@@ -127,6 +127,21 @@ def test_auto_finds_a_planted_optimum(data):
     assert_length(result, matrix, shape, math.fsum(matrix[tails, heads]))
 
 
+@pytest.mark.parametrize("shape", [{}, {"closed": False}, {"start": 0, "end": 399}])
+@pytest.mark.parametrize("symmetric", [True, False])
+@pytest.mark.parametrize("bargains", ["one edge", "one city"])
+def test_huge_negative_costs_hide_no_difference_of_a_trillionth(bargains, symmetric, shape):
+    random, size = np.random.default_rng(3), 400
+    order = np.array([0, *(1 + random.permutation(size - 2)), size - 1])
+    matrix = random.uniform(1, 2, (size, size))
+    matrix[order, np.roll(order, -1)] = 0.9
+    matrix[order[:size:7], np.roll(order, -2)[:size:7]] = 0.89  # which misleads the first tour
+    matrix[order[8] if bargains == "one edge" else slice(None), order[9]] -= 2e11
+    problem = Problem.from_matrix(np.minimum(matrix, matrix.T) if symmetric else matrix)
+    planted = problem.length(order, closed=not shape)
+    assert solved(problem, **shape).length <= planted + 1e-12 * abs(planted)
+
+
 @seeded(30)
 @given(st.data())
 def test_auto_goes_round_points_on_a_circle(data):

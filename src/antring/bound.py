@@ -11,12 +11,10 @@ from antring.errors import NO_ROUTE_EXISTS, NoTourError
 from antring.inputs import as_list
 from antring.problem import Problem
 from antring.search import exact
-from antring.search.ascent import FIRST_STEP, ascend, new_ascent
+from antring.search.ascent import FIRST_STEP, Ascent, falling_steps
 from antring.search.candidates import first_graph
 from antring.search.costs import Costs, cycle_length
-from antring.search.graph import build_graph
 from antring.search.held_karp import exact_one_tree, round_down, tree_bound
-from antring.search.one_tree import new_one_tree
 from antring.search.scaling import scaled, too_coarse
 from antring.search.subproblem import tidy
 from antring.solver import as_problem, as_task, solve
@@ -65,14 +63,12 @@ def lower_bound(
 def _held_karp(costs: Costs, integral: bool) -> float:
     size = len(costs.fixed)
     graph, penalties, _ = finish(first_graph(costs, thorough=size <= _MOST_THOROUGH))
-    ascent, best = new_ascent(graph, penalties, costs), -np.inf
+    ascent, best = Ascent(costs, graph, penalties), -np.inf
     rounds = 150 if size <= _MOST_THOROUGH else 50
-    for steps in (np.empty(0), *(np.geomspace(*stage, rounds) for stage in _STAGES)):
-        ascent.best_bound[0] = -np.inf
-        tree = new_one_tree(len(penalties), graph.ordinary)
-        finish(ascend(graph, ascent, tree, steps))
+    for steps in (np.empty(0), *(falling_steps(rounds, *stage) for stage in _STAGES)):
+        finish(ascent.run(steps))
         whole_penalties = ascent.penalties.astype(np.int64)
         edges = finish(exact_one_tree(costs, whole_penalties))
         best = max(best, tree_bound(costs, whole_penalties, edges, integral))
-        graph = build_graph(costs, graph.ends, edges)
+        ascent.add(edges)
     return best

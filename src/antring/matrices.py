@@ -74,7 +74,7 @@ def _settle_symmetry(costs: Floats, tolerance: float) -> bool:
     exactly = True
     for tile, mirror in _mirrored_tiles(costs):
         if not np.array_equal(tile, mirror):
-            if not np.allclose(tile, mirror, rtol=tolerance, atol=0):
+            if not tolerance or not np.allclose(tile, mirror, rtol=tolerance, atol=0):
                 return False
             exactly = False
     if not exactly:

@@ -8,17 +8,16 @@ from search_cases import all_costs, prepare, road_times
 
 from antring import Problem, lower_bound, solve
 from antring.budget import finish
-from antring.search.ascent import ascend, new_ascent
+from antring.search.ascent import Ascent, falling_steps
 from antring.search.graph import complete_graph
 from antring.search.held_karp import exact_one_tree
-from antring.search.one_tree import new_one_tree
 
 
 def first_round(kind, size, seed):
     """The costs, and an ascent that has built one tree under random penalties."""
     costs, *_ = prepare(kind, size, seed)
     penalties = np.random.default_rng(seed).integers(0, costs.missing // size // 8, 2 * size)
-    return costs, new_ascent(complete_graph(costs), penalties.astype(float), costs)
+    return costs, Ascent(costs, complete_graph(costs), penalties.astype(float))
 
 
 def leads_to_last(successors):
@@ -40,7 +39,7 @@ def test_the_tree_is_the_lightest_of_all(kind, seed):
         if successors.count(5) == 1 and leads_to_last(successors)
     )
     plain = lightest + weights[5, :5].min() - arriving.sum()
-    assert ascent.best_bound[0] == pytest.approx(plain, rel=1e-12)
+    assert ascent.bound == pytest.approx(plain, rel=1e-12)
 
 
 @pytest.mark.parametrize("kind", ["directed", "roads"])
@@ -50,14 +49,14 @@ def test_its_penalties_give_the_one_tree_the_same_bound(kind):
     edges = finish(exact_one_tree(costs, penalties))
     weights = np.maximum(all_costs(costs), 0) + penalties + penalties[:, None]
     bound = weights[tuple(edges.T)].sum() - 2 * penalties.sum()
-    assert ascent.best_bound[0] == pytest.approx(bound, rel=1e-9)
+    assert ascent.bound == pytest.approx(bound, rel=1e-9)
 
 
 def test_the_ascent_raises_the_bound():
-    costs, ascent = first_round("roads", 70, 1)
-    graph, first = complete_graph(costs), ascent.best_bound[0]
-    finish(ascend(graph, ascent, new_one_tree(140, graph.ordinary), np.geomspace(0.8, 0.01, 50)))
-    assert ascent.best_bound[0] > first + 0.05 * abs(first)
+    _, ascent = first_round("roads", 70, 1)
+    first = ascent.bound
+    finish(ascent.run(falling_steps(50)))
+    assert ascent.bound > first + 0.05 * abs(first)
 
 
 @pytest.mark.parametrize("shape", [{}, {"closed": False}, {"start": 3, "end": 7}])

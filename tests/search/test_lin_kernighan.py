@@ -6,7 +6,8 @@ from search_cases import KINDS, all_costs, assert_consistent, edge_set, plain_co
 
 from antring.jit import kernel
 from antring.search.greedy import build_tour, new_greedy
-from antring.search.kicks import kick
+from antring.search.guide import usual_gap
+from antring.search.kicks import Kicks, kick
 from antring.search.lin_kernighan import improve, new_descent, wake_all
 from antring.search.randomness import new_stream
 from antring.search.tour import new_tour, settle, undo
@@ -38,9 +39,24 @@ def test_greedy_descent_and_kicks_keep_a_legal_tour_and_count_their_gain(kind, s
     gain = descend(guide, tour)
     assert gain >= 0
     assert plain_cost(guide, tour.order) == (cost - gain, fixed)
-    gain += kick(guide, tour, new_descent(len(nodes), 5), stream, 30, len(nodes) // 3)
+    gain += kick(guide, tour, new_descent(len(nodes), 5), stream, Kicks(30, len(nodes) // 3), 0)
     assert plain_cost(guide, tour.order) == (cost - gain, fixed)
     assert_consistent(tour.order, tour.position, tour.links)
+
+
+@pytest.mark.parametrize("kind", ["directed", "roads"])
+def test_hot_kicks_count_their_losses_and_end_at_a_new_best(kind):
+    _, nodes, _, guide = prepare(kind, 60, 1)
+    tour, best = settled(guide, nodes, journal=2000)
+    cost = best = best - descend(guide, tour)
+    descent, stream, gains = new_descent(len(nodes), 3), new_stream(1), []
+    for _ in range(200):
+        gains.append(kick(guide, tour, descent, stream, Kicks(1, 30, 2.0 * usual_gap(guide)), 0))
+        cost -= gains[-1]
+    assert plain_cost(guide, tour.order)[0] == cost
+    assert min(gains) < 0
+    endless = Kicks(2**62, 30, 2.0 * usual_gap(guide))
+    assert kick(guide, tour, descent, stream, endless, cost - best - 1) >= cost - best
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -7,12 +7,11 @@ from scipy.sparse.csgraph import minimum_spanning_tree, shortest_path
 from search_cases import KINDS, all_costs, prepare
 
 from antring.budget import finish
-from antring.search.ascent import ascend, new_ascent
+from antring.search.ascent import Ascent, falling_steps
 from antring.search.assignment import assign
 from antring.search.candidates import WIDTH, rank_neighbours
 from antring.search.graph import build_graph
 from antring.search.held_karp import exact_one_tree
-from antring.search.one_tree import new_one_tree
 
 
 def plain_one_tree(weights):
@@ -39,11 +38,11 @@ def test_the_ascent_raises_the_bound_of_the_tree_that_it_builds(kind):
     costs, *_ = prepare(kind, 60, 2)
     table = all_costs(costs)
     graph = build_graph(costs, np.argwhere(table >= 0).astype(np.uint32))
-    ascent, tree = new_ascent(graph, np.zeros(60), costs), new_one_tree(60, graph.ordinary)
-    finish(ascend(graph, ascent, tree, np.geomspace(0.8, 0.01, 50)))
+    ascent = Ascent(costs, graph, np.zeros(60))
+    finish(ascent.run(falling_steps(50)))
     weights = table + ascent.penalties + ascent.penalties[:, None]
     plain = weights[tuple(plain_one_tree(weights).T)].sum() - 2 * ascent.penalties.sum()
-    assert ascent.best_bound[0] == pytest.approx(plain, rel=1e-6)
+    assert ascent.bound == pytest.approx(plain, rel=1e-6)
     assert plain > 1.03 * table[tuple(plain_one_tree(table).T)].sum()
 
 

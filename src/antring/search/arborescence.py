@@ -51,8 +51,9 @@ class Arborescence(NamedTuple):
 
 def arcs_of(graph: Graph, size: int, missing: int) -> Arcs:
     """The arcs between `size` cities in a graph of their nodes. A fixed arc is free."""
-    leaves_first = graph.ends[:, 0] & 1 == 1
-    tails, heads = np.where(leaves_first, graph.ends.T, graph.ends.T[::-1]) >> np.uint32(1)
+    a, b = graph.ends[:, 0], graph.ends[:, 1]
+    leaving = np.where(a & 1, a, b)
+    tails, heads = leaving >> 1, (a ^ b ^ leaving) >> 1
     costs, is_to_last = np.maximum(graph.costs, 0), heads == size - 1
     to_last = np.full(size, np.inf)
     to_last[tails[is_to_last]] = costs[is_to_last]
@@ -82,7 +83,6 @@ def new_arborescence(size: int) -> Arborescence:
 def span_directed(arcs: Arcs, penalties: Floats, tree: Arborescence) -> float:
     """Build the tree under the penalties for arriving, set the others, and return its bound."""
     last = len(tree.excess) - 1
-    _centre(penalties[: 2 * last : 2])
     for group in range(len(tree.leaders)):
         tree.leaders[group] = group
         tree.top[group], tree.arc[group], tree.opened[group] = NO_CITY, NO_CITY, False
@@ -105,16 +105,6 @@ def span_directed(arcs: Arcs, penalties: Floats, tree: Arborescence) -> float:
     for city in range(last):
         total += penalties[2 * city] * tree.excess[city]
     return total
-
-
-@inline
-def _centre(arriving: Floats) -> None:
-    """An ascent lets them all drift together, which changes no tree."""
-    mean = 0.0
-    for penalty in arriving:
-        mean += penalty / len(arriving)
-    for city in range(len(arriving)):
-        arriving[city] -= mean
 
 
 @inline

@@ -16,9 +16,10 @@ from antring.jit import inline, kernel
 from antring.search.arborescence import Arborescence, Arcs, arcs_of, new_arborescence, span_directed
 from antring.search.costs import FIXED, Costs
 from antring.search.disjoint_sets import find_leader
-from antring.search.one_tree import Graph, OneTree, span
+from antring.search.graph import build_graph
+from antring.search.one_tree import Graph, OneTree, new_one_tree, span
 
-FIRST_STEP, LAST_STEP = 0.8, 0.01
+FIRST_STEP = 0.8
 _MOMENTUM = 0.7
 _EDGES_A_SLICE = 2**20
 _NO_STEP = np.zeros(1)
@@ -35,36 +36,76 @@ class Hierarchy(NamedTuple):
     """The smoothed excess."""
 
 
-class Ascent(NamedTuple):
+class _State(NamedTuple):
     penalties: Floats
     best_penalties: Floats
     best_bound: Floats
     clusters: Hierarchy
     directed: bool
-    missing: int
-    """The cost of a missing edge."""
 
 
-def new_ascent(graph: Graph, penalties: Floats, costs: Costs) -> Ascent:
+class Ascent:
     """An ascent from these penalties, with step sizes taken from the graph's costs under them."""
-    size, penalties = len(costs.fixed), penalties.copy()
-    clusters = Hierarchy(np.full(2 * size, 2 * size - 1, np.uint32), *np.zeros((4, 2 * size)))
-    no_bound = np.full(1, -np.inf)
-    ascent = Ascent(penalties, penalties.copy(), no_bound, clusters, costs.directed, costs.missing)
-    if costs.directed:
-        _directed(graph, ascent)(_NO_STEP)  # which sets the penalties for leaving
-    weights = graph.costs + penalties[graph.ends[:, 0]] + penalties[graph.ends[:, 1]]
+
+    def __init__(self, costs: Costs, graph: Graph, penalties: Floats) -> None:
+        size, self._costs, self.penalties = len(costs.fixed), costs, penalties.copy()
+        clusters = Hierarchy(np.full(2 * size, 2 * size - 1, np.uint32), *np.zeros((4, 2 * size)))
+        self._state = _State(
+            self.penalties, penalties.copy(), np.empty(1), clusters, costs.directed
+        )
+        self._use(graph)
+        if costs.directed:
+            self._take(_NO_STEP)  # which sets the penalties for leaving
+        _find_clusters(costs, graph, self.penalties, clusters)
+
+    @property
+    def bound(self) -> float:
+        """The best so far on the tours of the graph, in integer costs."""
+        return float(self._state.best_bound[0])
+
+    def run(self, steps: Floats) -> Generator[None, None, None]:
+        """One round for each step size, in slices. Leaves the best `penalties` and their `tree`."""
+        self.penalties[:] = self._state.best_penalties
+        rounds = max(1, _EDGES_A_SLICE // len(self.graph.costs))
+        for first in range(0, len(steps), rounds):
+            self._take(steps[first : first + rounds])
+            yield
+        self.penalties[:] = self._state.best_penalties
+        if self._costs.directed:
+            _shun_full_nodes(self.graph, self.penalties)
+        unbeatable = self._state._replace(best_bound=np.full(1, np.inf))
+        _rounds(self.graph, self.tree, unbeatable, _NO_STEP)
+
+    def add(self, edges: Cities) -> None:
+        """Go on with these edges in the graph too, which voids the bound."""
+        self._use(build_graph(self._costs, self.graph.ends, edges))
+
+    def _use(self, graph: Graph) -> None:
+        self.graph, self.tree = graph, new_one_tree(len(self.penalties), graph.ordinary)
+        self._state.best_bound[0] = -np.inf
+        self._take: Callable[[Floats], None] = partial(_rounds, graph, self.tree, self._state)
+        if self._costs.directed:
+            size = len(self._costs.fixed)
+            arcs = arcs_of(graph, size, self._costs.missing)
+            self._take = partial(_directed_rounds, arcs, new_arborescence(size), self._state)
+
+
+def falling_steps(rounds: int, first: float = FIRST_STEP, last: float = 0.01) -> Floats:
+    return first * (last / first) ** (np.arange(rounds) / max(rounds - 1, 1))
+
+
+def _find_clusters(costs: Costs, graph: Graph, penalties: Floats, clusters: Hierarchy) -> None:
+    size = len(costs.fixed)
+    weights = graph.costs + penalties.take(graph.ends[:, 0]) + penalties.take(graph.ends[:, 1])
     usable = np.flatnonzero((graph.costs > FIXED) & (graph.costs < costs.missing))
     rising = usable[weights[usable].argsort()]
-    ends, weights = graph.ends[rising], np.maximum(weights[rising], 0)
+    ends, weights = graph.ends.take(rising, axis=0), np.maximum(weights[rising], 0)
     if costs.directed:
         _gaps_by_spread(ends, weights, clusters.gap, np.zeros(size), np.zeros(size))
     else:
         _gaps_by_mean(ends, weights, clusters.gap, np.zeros(size))
-    leaders = np.arange(2 * size, dtype=np.uint32)
-    cities = ends // np.uint32(2) if costs.directed else ends
-    _cluster(cities, weights, clusters, leaders)
-    return ascent
+    cities = ends >> np.uint32(costs.directed)
+    _cluster(cities, weights, clusters, np.arange(2 * size, dtype=np.uint32))
 
 
 @kernel
@@ -106,49 +147,27 @@ def _cluster(ends: Cities, weights: Floats, clusters: Hierarchy, leaders: Cities
             newest += 1
 
 
-def ascend(
-    graph: Graph, ascent: Ascent, tree: OneTree, steps: Floats
-) -> Generator[None, None, None]:
-    """One round for each step size, in slices. Leaves the best penalties, and their tree."""
-    ascent.penalties[:] = ascent.best_penalties
-    take = _directed(graph, ascent) if ascent.directed else partial(_rounds, graph, tree, ascent)
-    rounds = max(1, _EDGES_A_SLICE // len(graph.costs))
-    for first in range(0, len(steps), rounds):
-        take(steps[first : first + rounds])
-        yield
-    ascent.penalties[:] = ascent.best_penalties
-    if ascent.directed:
-        _shun_full_nodes(graph, ascent.penalties)
-    _rounds(graph, tree, ascent._replace(best_bound=np.full(1, np.inf)), _NO_STEP)
-
-
 def _shun_full_nodes(graph: Graph, penalties: Floats) -> None:
     """Keep the 1-tree from the ends of fixed arcs, which have no use for another edge."""
-    ends = graph.ends[graph.costs == FIXED]
+    ends = graph.ends.compress(graph.costs == FIXED, axis=0)
     full = ends[ends[:, 0] ^ ends[:, 1] != 1]
     penalties[full] = max(penalties.max(), 0.0)
 
 
-def _directed(graph: Graph, ascent: Ascent) -> Callable[[Floats], None]:
-    size = len(ascent.penalties) // 2
-    arcs = arcs_of(graph, size, ascent.missing)
-    return partial(_directed_rounds, arcs, new_arborescence(size), ascent)
-
-
 @kernel
-def _rounds(graph: Graph, tree: OneTree, ascent: Ascent, steps: Floats) -> None:
+def _rounds(graph: Graph, tree: OneTree, ascent: _State, steps: Floats) -> None:
     for step in steps:
         _end_round(ascent, span(graph, ascent.penalties, tree), tree.excess, step)
 
 
 @kernel
-def _directed_rounds(arcs: Arcs, tree: Arborescence, ascent: Ascent, steps: Floats) -> None:
+def _directed_rounds(arcs: Arcs, tree: Arborescence, ascent: _State, steps: Floats) -> None:
     for step in steps:
         _end_round(ascent, span_directed(arcs, ascent.penalties, tree), tree.excess, step)
 
 
 @inline
-def _end_round(ascent: Ascent, bound: float, excess: Floats, step: float) -> None:
+def _end_round(ascent: _State, bound: float, excess: Floats, step: float) -> None:
     """Keep the penalties if their tree's bound is the best yet, and then move them."""
     if bound > ascent.best_bound[0]:
         ascent.best_bound[0] = bound
@@ -159,7 +178,7 @@ def _end_round(ascent: Ascent, bound: float, excess: Floats, step: float) -> Non
 
 
 @inline
-def _move_clusters(ascent: Ascent, excess: Floats, step: float) -> None:
+def _move_clusters(ascent: _State, excess: Floats, step: float) -> None:
     """Move each city's penalty: with directed costs, that for arriving."""
     clusters, count = ascent.clusters, len(ascent.clusters.parent)
     for cluster in range(count):
@@ -173,5 +192,9 @@ def _move_clusters(ascent: Ascent, excess: Floats, step: float) -> None:
         clusters.drift[cluster] += (1 - _MOMENTUM) * (capped - clusters.drift[cluster])
         own = step * clusters.gap[cluster] * clusters.drift[cluster]
         clusters.move[cluster] = clusters.move[clusters.parent[cluster]] + own
+    mean = 0.0  # a drift of all together would change no tree, and cost the weights their digits
     for city in range(len(excess)):
-        ascent.penalties[unsigned(2 * city if ascent.directed else city)] += clusters.move[city]
+        mean += clusters.move[city] / len(excess)
+    for city in range(len(excess)):
+        node = unsigned(2 * city if ascent.directed else city)
+        ascent.penalties[node] += clusters.move[city] - mean

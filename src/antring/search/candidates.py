@@ -8,7 +8,7 @@ import numpy as np
 from antring import metrics
 from antring.arrays import Cities, Floats, Ints, unsigned
 from antring.jit import inline, kernel
-from antring.search.ascent import FIRST_STEP, LAST_STEP, Ascent, ascend, new_ascent
+from antring.search.ascent import Ascent, falling_steps
 from antring.search.assignment import Assignment, assign
 from antring.search.costs import FIXED, Costs, cost, edge_costs, node_count
 from antring.search.graph import build_graph, complete_graph, delaunay_edges, hub_edges, row_edges
@@ -21,6 +21,7 @@ WIDTH = 12
 _NEAREST, _NEAREST_IN_SPACE = 9, 14
 _MOST_TABULATED = 400
 _MOST_COMPLETE = 48  # cities, up to which choosing edges takes longer than using them all
+_LEAST_WIDENED = 20  # rounds of ascent
 MOST_DENSE = 200  # up to here, looking at every pair is quicker than triangulating
 
 
@@ -37,26 +38,33 @@ class Ranking(NamedTuple):
 
 def rank_neighbours(costs: Costs, rounds: int = 60) -> Generator[None, None, Ranking]:
     """Rank neighbours after this many rounds of ascent. Yields between slices."""
-    size = node_count(costs)
     if len(costs.fixed) < 3:  # which have one tour, and no tree
-        return _new_ranking(size, np.zeros(size), 0.0)
-    steps, dense = np.geomspace(FIRST_STEP, LAST_STEP, rounds), _is_dense(costs)
+        return _new_ranking(np.zeros(node_count(costs)))
+    steps, dense = falling_steps(rounds), _is_dense(costs)
     graph, penalties, assignment = yield from first_graph(costs, thorough=rounds > 0)
-    ascent, tree = new_ascent(graph, penalties, costs), new_one_tree(size, graph.ordinary)
-    if dense and rounds and len(costs.fixed) > _MOST_COMPLETE:
+    ascent = Ascent(costs, graph, penalties)
+    if dense and rounds >= _LEAST_WIDENED and len(costs.fixed) > _MOST_COMPLETE:
         # The penalties soon make other edges matter, so look at all pairs again on the way.
-        yield from ascend(graph, ascent, tree, steps[: rounds // 2])
-        graph, tree = yield from _widen(costs, graph, ascent, tree)
+        yield from ascent.run(steps[: rounds // 2])
+        midway = yield from _rank_all(costs, ascent.penalties, ascent.tree)
+        ascent.add(row_edges(midway.neighbours))
         steps = steps[rounds // 2 :]
-    yield from ascend(graph, ascent, tree, steps)
-    ranking = _new_ranking(size, ascent.penalties, ascent.best_bound[0])
+    yield from ascent.run(steps)
     if dense and rounds:
-        yield from _rank_all(costs, tree, ranking)
+        ranking = yield from _rank_all(costs, ascent.penalties, ascent.tree)
     else:
-        _rank_edges(graph, tree, ranking, costs.missing)
+        ranking = _new_ranking(ascent.penalties)
+        _rank_edges(ascent.graph, ascent.tree, ranking, costs.missing)
     if costs.hub >= 0 and not costs.directed:
-        _weigh_hub(ranking.penalties, tree)
-    return ranking._replace(assignment=assignment)
+        _weigh_hub(ranking.penalties, ascent.tree)
+    return ranking._replace(bound=ascent.bound, assignment=assignment)
+
+
+def rank_by_assignment(costs: Costs) -> Generator[None, None, Ranking]:
+    """A quicker ranking of directed costs, by what an edge weighs under an assignment's duals."""
+    duals = (yield from assign(costs)).penalties
+    penalties = np.maximum(np.minimum(duals, costs.missing), -costs.missing)  # or sums overflow
+    return (yield from _rank_all(costs, penalties))
 
 
 def _weigh_hub(penalties: Floats, tree: OneTree) -> None:
@@ -88,13 +96,15 @@ def sort_candidates(candidates: Cities, found: Ints) -> tuple[Cities, Ints]:
 
 def _is_spatial(costs: Costs, ranking: Ranking) -> bool:
     """Whether three steps among neighbours mostly end much nearer than a node taken at random."""
-    if costs.metric != metrics.MATRIX:
+    if costs.metric != metrics.MATRIX or len(costs.fixed) <= _MOST_COMPLETE:
         return True
     nodes, hops = np.arange(len(ranking.neighbours), dtype=np.uint32), ranking.neighbours
     # Each step by another rank, since nearest neighbours often choose each other.
     reached = hops[hops[hops[:, 2], 3], 4]
     near = edge_costs(costs, np.column_stack([nodes, reached]))
-    far = edge_costs(costs, np.column_stack([nodes, np.roll(reached, len(nodes) // 4 * 2)]))
+    far = edge_costs(
+        costs, np.column_stack([nodes, reached.take(nodes - np.int64(len(nodes) // 4 * 2))])
+    )
     return bool((near < far).mean() > 0.7)
 
 
@@ -134,43 +144,35 @@ def _dense_graph(
     costs: Costs, penalties: Floats, thorough: bool, *known: Cities
 ) -> Generator[None, None, Graph]:
     """The lightest edges of each node, and if `thorough`, those that join the groups they form."""
-    size = len(penalties)
     if len(costs.fixed) <= _MOST_COMPLETE:
         return complete_graph(costs)
-    # In a tree where all nodes meet at once, alpha is the weight itself.
-    flat = new_one_tree(size, 0)
-    ranking = _new_ranking(size, penalties, 0.0)
-    yield from _rank_all(costs, flat, ranking)
-    graph = build_graph(costs, *known, row_edges(ranking.neighbours))
+    lightest = yield from _rank_all(costs, penalties)
+    graph = build_graph(costs, *known, row_edges(lightest.neighbours))
     if not thorough:
         return graph
-    ascent, tree = new_ascent(graph, penalties, costs), new_one_tree(size, graph.ordinary)
-    yield from ascend(graph, ascent, tree, np.empty(0))
-    return (yield from _widen(costs, graph, ascent, tree))[0]
+    ascent = Ascent(costs, graph, penalties)
+    yield from ascent.run(np.empty(0))
+    joining = yield from _rank_all(costs, ascent.penalties, ascent.tree)
+    return build_graph(costs, graph.ends, row_edges(joining.neighbours))
 
 
-def _widen(
-    costs: Costs, graph: Graph, ascent: Ascent, tree: OneTree
-) -> Generator[None, None, tuple[Graph, OneTree]]:
-    """Add each node's alpha-nearest of all nodes to the graph, which voids the ascent's bound."""
-    ranking = _new_ranking(len(ascent.penalties), ascent.penalties, 0.0)
-    yield from _rank_all(costs, tree, ranking)
-    ascent.best_bound[0] = -np.inf
-    graph = build_graph(costs, graph.ends, row_edges(ranking.neighbours))
-    return graph, new_one_tree(len(ascent.penalties), graph.ordinary)
-
-
-def _new_ranking(size: int, penalties: Floats, bound: float) -> Ranking:
+def _new_ranking(penalties: Floats) -> Ranking:
+    size = len(penalties)
     neighbours = np.arange(size, dtype=np.uint32).repeat(WIDTH).reshape(size, WIDTH)
-    return Ranking(neighbours, np.full((size, WIDTH), np.inf), penalties, float(bound))
+    return Ranking(neighbours, np.full((size, WIDTH), np.inf), penalties, 0.0)
 
 
-def _rank_all(costs: Costs, tree: OneTree, ranking: Ranking) -> Generator[None, None, None]:
-    size = len(ranking.penalties)
+def _rank_all(
+    costs: Costs, penalties: Floats, tree: OneTree | None = None
+) -> Generator[None, None, Ranking]:
+    """Rank every pair of nodes by its alpha in the tree or, with no tree, by its weight."""
+    size, ranking = len(penalties), _new_ranking(penalties)
+    tree = tree or new_one_tree(size, 0)  # where all nodes meet at once, alpha is the weight
     rows = max(1, 2**21 // size)
     for low in range(0, size, rows):
         _rank_pairs(costs, tree, ranking, low, min(low + rows, size))
         yield
+    return ranking
 
 
 @kernel
@@ -200,7 +202,7 @@ def _consider(tree: OneTree, ranking: Ranking, a: int, b: int, edge_cost: float)
     weight = edge_cost + ranking.penalties[a] + ranking.penalties[b]
     # Ties go to the lighter edge, then at random, lest all nodes choose the same few.
     nearness = alpha(tree, a, b, weight) + 1e-4 * min(max(weight, 0.0), edge_cost)
-    nearness += scramble(np.uint64(a) << np.uint64(32) | b) >> np.uint64(54)
+    nearness += (scramble(np.uint64(a) << np.uint64(32) | b) >> np.uint64(54)) / 512
     _offer(ranking, a, b, nearness)
     _offer(ranking, b, a, nearness)
 

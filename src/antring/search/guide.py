@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from antring.arrays import Cities, Ints
 from antring.jit import inline
 from antring.search.costs import FIXED, Costs, cost
@@ -23,6 +25,12 @@ class Guide(NamedTuple):
     """Whether a neighbour's neighbours are near too, so that a search can home in on a node."""
     table: Ints
     """The cost of every pair, if the problem is small; else no rows."""
+
+
+def usual_gap(guide: Guide) -> int:
+    """From a node's first candidate to its fifth: a usual leg, less what penalties added."""
+    gaps = np.sort(guide.candidate_costs[:, 4] - guide.candidate_costs[:, 0])
+    return min(int(gaps[len(gaps) // 2]), guide.costs.missing)
 
 
 @inline

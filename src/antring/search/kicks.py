@@ -5,30 +5,46 @@ wrong tour, which leaves crossover nothing to work with. Kicks also gain from th
 where a population needs time to converge.
 """
 
+import math
+from typing import NamedTuple
+
 from antring.arrays import signed
 from antring.jit import inline, kernel
 from antring.search.guide import Guide, is_fixed
 from antring.search.lin_kernighan import Descent, improve, next_woken, wake
-from antring.search.randomness import Stream, below
+from antring.search.randomness import Stream, below, uniform
 from antring.search.tour import Tour, exchange, following, link_cost, undo
 
 _ONE_SEARCH = signed(1)  # a plain 1 is a type of its own, and would compile `improve` again
 
 
+class Kicks(NamedTuple):
+    tries: int
+    reach: int
+    """Cuts are up to so many places apart."""
+    heat: float = 0.0
+    """A kick that loses is kept with the chance exp(-loss / heat), as in simulated annealing."""
+
+
 @kernel
-def kick(guide: Guide, tour: Tour, descent: Descent, stream: Stream, kicks: int, reach: int) -> int:
-    """Try so many kicks, with cuts up to `reach` places apart. Return the gain."""
+def kick(
+    guide: Guide, tour: Tour, descent: Descent, stream: Stream, kicks: Kicks, behind: int
+) -> int:
+    """Return the gain. Hot kicks end once it exceeds `behind`, or they would lose the best tour."""
     total = 0
-    for _ in range(kicks):
+    for _ in range(kicks.tries):
         tour.journal_size[0] = 0
-        gain = _double_bridge(guide, tour, descent, stream, reach)
+        gain = _double_bridge(guide, tour, descent, stream, kicks.reach)
         # A gain of exactly zero nearly always means the old tour again, with nothing to find.
         while descent.waiting[0] and gain != 0:
             gain += improve(guide, tour, descent, _ONE_SEARCH)
         while descent.waiting[0]:
             next_woken(descent)
-        if gain >= 0 or not undo(guide, tour):
+        least = kicks.heat * math.log(1 - uniform(stream)) if kicks.heat else 0.0
+        if gain >= least or not undo(guide, tour):
             total += gain
+        if kicks.heat and total > behind:
+            break
     return total
 
 

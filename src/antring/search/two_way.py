@@ -15,7 +15,7 @@ from antring.search.candidates import Ranking, sort_candidates
 from antring.search.costs import Costs, arc_cost, to_cities, to_nodes
 from antring.search.eax.population import Population, count_tours, new_population, store
 from antring.search.eax.skew import Skew
-from antring.search.guide import Guide
+from antring.search.guide import Guide, usual_gap
 from antring.search.task import with_fixed_edges
 from antring.search.tour import new_tour, settle
 
@@ -74,9 +74,8 @@ def new_two_way(costs: Costs, ranking: Ranking) -> Generator[None, None, TwoWay]
     near = np.sort(ranking.neighbours[:, :_WIDTH].reshape(size, -1) >> np.uint32(1), axis=1)
     near[:, 1:] = np.where(near[:, 1:] == near[:, :-1], own, near[:, 1:])
     candidates, found = sort_candidates(near, means[own, near])
-    usual_leg = int(np.sort(found[:, 4] - found[:, 0])[size // 2])  # less what penalties added
-    leeway = 1 + min(usual_leg, costs.missing)
-    return TwoWay(Guide(costs, penalties, candidates, found, False, means), Skew(skews, leeway))
+    guide = Guide(costs, penalties, candidates, found, False, means)
+    return TwoWay(guide, Skew(skews, 1 + usual_gap(guide)))
 
 
 @kernel

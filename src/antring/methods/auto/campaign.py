@@ -12,7 +12,7 @@ from antring.arrays import Cities
 from antring.budget import Budget, relay
 from antring.methods.auto import effort, windows
 from antring.methods.auto.evolution import Evolution
-from antring.search.candidates import rank_neighbours
+from antring.search.candidates import Ranking, rank_by_assignment, rank_neighbours
 from antring.search.costs import Costs, cycle_length, node_count
 from antring.search.pool import Pool
 from antring.search.subproblem import Subproblem, itself, window
@@ -81,8 +81,11 @@ class Campaign:
         return self._cover(size, _SHORT_ASCENT_ROUNDS, lambda evolution, _: evolution.polish())
 
     def _solve(self) -> Slices:
+        if self._costs.directed and node_count(self._costs) <= effort.MOST_SMALL_NODES:
+            yield from self._anneal()
         seconds = self._seconds_a_city()
-        size, rounds = effort.window_size(seconds), effort.ascent_rounds(seconds, len(self._cycle))
+        size = effort.window_size(seconds)
+        rounds = effort.ascent_rounds(seconds, len(self._cycle), self._costs.directed)
         if self._calls_for_kicks(seconds, size):
             yield from self._kicks_and_skeleton()
             return
@@ -95,6 +98,13 @@ class Campaign:
             deadline = self._after(len(ends) / len(self._cycle) / 2, self._deadline)
             yield from self._improve(clusters, rounds, self._one_run, deadline)
         yield from (self._sweeps if self._needs_windows(size) else self._whole)(size, rounds)
+
+    def _anneal(self) -> Slices:
+        ranking = yield from relay(rank_by_assignment(self._costs), False)
+        evolution = self._take_up(itself(self._costs, self._cycle), ranking)
+        yield from evolution.polish()
+        yield from evolution.anneal()
+        self._lift()
 
     def _calls_for_kicks(self, seconds_a_city: float, size: int) -> bool:
         """Never on tight clusters, where the order of the clusters is all that counts."""
@@ -185,10 +195,13 @@ class Campaign:
     def _improve(self, part: Subproblem, rounds: int, work: Work, deadline: float) -> Slices:
         """Rank the part's neighbours, do the work by the deadline, and keep the gain."""
         ranking = yield from relay(rank_neighbours(part.costs, rounds), False)
+        yield from work(self._take_up(part, ranking), deadline)
+        self._lift()
+
+    def _take_up(self, part: Subproblem, ranking: Ranking) -> Evolution:
         evolution = Evolution(part.costs, ranking, part.cycle, self._pool, self._random, self._left)
         self._current = part, evolution, evolution.best_cost
-        yield from work(evolution, deadline)
-        self._lift()
+        return evolution
 
     def _kicked_tour(self, evolution: Evolution, deadline: float) -> Slices:
         yield from evolution.start_afresh(1)
@@ -205,9 +218,6 @@ class Campaign:
         self, populations: Iterable[int], evolution: Evolution, deadline: float
     ) -> Slices:
         yield from self._until(self._after(0.5, deadline), evolution.branch())
-        if self._costs.directed and evolution.size <= effort.MOST_SMALL_NODES:
-            yield from self._first_tour(evolution)
-            yield from evolution.kick_briefly()
         yield from self._runs(populations, evolution, deadline)
 
     def _runs(self, populations: Iterable[int], evolution: Evolution, deadline: float) -> Slices:
@@ -229,14 +239,10 @@ class Campaign:
         if deadline == math.inf:
             return None
         if self._pace.seconds_a_unit is None:
-            yield from self._first_tour(evolution)
+            began, workers = self._budget.elapsed(), self._pool.workers
+            yield from evolution.start_afresh(1)
+            self._pace.note_descent(self._budget.elapsed() - began, evolution.size, workers)
         return self._pace.tours_within(deadline - self._budget.elapsed(), evolution.size)
-
-    def _first_tour(self, evolution: Evolution) -> Slices:
-        """One tour, whose time is the first guess at the pace."""
-        began = self._budget.elapsed()
-        yield from evolution.start_afresh(1)
-        self._pace.note_descent(self._budget.elapsed() - began, evolution.size, self._pool.workers)
 
     def _run(self, evolution: Evolution, tours: int) -> Slices:
         began = self._budget.elapsed()

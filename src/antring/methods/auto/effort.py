@@ -19,7 +19,7 @@ def usual_populations(nodes: int, directed: bool) -> tuple[int, ...]:
     if nodes > 1000:
         return (50,)
     if directed:
-        return (8, 40, 150) if nodes <= MOST_SMALL_NODES else (30, 50, 100)
+        return (8, 40, 150) if nodes <= MOST_SMALL_NODES else (36, 60, 100)
     return (20,) if nodes <= 120 else (20, 60)
 
 
@@ -72,9 +72,13 @@ def quick_window_size(size: int, cities: int) -> int:
     return min(size, 5000) + cities // 200
 
 
-def ascent_rounds(seconds_a_city: float, cities: int) -> int:
-    """Sixty rounds rank well enough, and small or hurried problems make do with fewer."""
-    return int(max(min(seconds_a_city * 1e6, cities / 3, 60), 20))
+def ascent_rounds(seconds_a_city: float, cities: int, directed: bool) -> int:
+    """Sixty rounds rank well enough, and small or hurried problems make do with fewer.
+
+    A directed ascent needs fewer still, since it begins with the penalties of an assignment.
+    """
+    least, cities_a_round = (12, 12) if directed else (20, 3)
+    return int(max(min(seconds_a_city * 1e6, cities / cities_a_round, 60), least))
 
 
 def later_ascent_rounds(seconds_a_city: float) -> int:

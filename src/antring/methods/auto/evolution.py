@@ -3,10 +3,10 @@
 import itertools
 import math
 from collections.abc import Callable, Generator, Iterable, Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from antring.arrays import Cities
 from antring.budget import relay
@@ -16,8 +16,8 @@ from antring.search.candidates import Ranking, new_guide
 from antring.search.costs import FIXED, Costs, node_count, to_cities, to_nodes
 from antring.search.eax.population import CHAMPION, Population, count_tours, new_population, store
 from antring.search.greedy import Greedy, build_tour, new_greedy
-from antring.search.guide import Guide
-from antring.search.kicks import kick
+from antring.search.guide import Guide, usual_gap
+from antring.search.kicks import Kicks, kick
 from antring.search.lin_kernighan import DEPTH, Descent, improve, new_descent, wake_all
 from antring.search.pool import Pool
 from antring.search.tour import Tour, new_tour, settle
@@ -25,10 +25,14 @@ from antring.search.two_way import TwoWay, is_two_way, new_two_way
 
 # Quiet tours are short, and noisy ones bring the rare edges that an optimum may need.
 _LEAST_NOISE, _MOST_NOISE = 0.3, 5.0
-_ONE_WAY_GENERATIONS = 6  # which settle the details, before stretches may be turned round
+# One-way generations settle the details, and two-way ones turn stretches round. The details of
+# such a stretch are then wrong, so every tour has another descent before the second round.
+_TWO_WAY_GENERATIONS = ((7, 5), (3, math.inf))
 _NARROW = 6  # candidates
-_SHALLOWEST, _SHALLOW, _DEEP = 4, 10, 25  # steps of a search
+_SHALLOWEST, _SHALLOW, _DEEP = 3, 10, 25  # steps of a search
 _KICK_SLICES, _LOCAL_KICKS_A_SLICE = 4, 128
+_HOT_SLICES, _HOT_KICKS_A_SLICE = 16, 40
+_HEAT = 1.5  # in usual legs
 _REACHES = (50, 12, 200, 25, 100, 400)
 _SEARCHES_A_CALL = 1000
 _DESCENT_NODES_A_SLICE = 15_000
@@ -40,6 +44,10 @@ class _Bench(NamedTuple):
     tour: Tour
     greedy: Greedy
     descent: Descent
+
+
+# Writes the first order of a population's numbered tour on a bench.
+_Start = Callable[[int, _Bench], None]
 
 
 class Evolution:
@@ -60,13 +68,16 @@ class Evolution:
         self._seconds_left = seconds_left
         self._benches: list[_Bench] = []
         self._breeder = Breeder(size, pool, random, seconds_left)
-        self._is_two_way = is_two_way(costs, ranking)
         self._two_way: TwoWay | None = None
         self._best, self._spare = new_tour(size), new_tour(size)
         self._best.order[:] = to_nodes(costs, cycle)
         self.best_cost = settle(self.guide, self._best)
         free_edges = (self._best.link_costs > FIXED // 2).sum(axis=1)
         self._penalty_paid = int(free_edges @ self.guide.penalties)
+
+    @cached_property
+    def _is_two_way(self) -> bool:
+        return is_two_way(self.guide.costs, self._ranking)
 
     def best_cycle(self) -> Cities:
         return to_cities(self.guide.costs, self._best.order)
@@ -110,84 +121,92 @@ class Evolution:
     def kick(self) -> Iterator[bool]:
         """Try double bridges across a small tour, each followed by a narrow, shallow search."""
         guide = new_guide(self.guide.costs, self._ranking, _NARROW)
-        return self._kick(guide, _SHALLOW, self.size // 2, [self.size // 3] * _KICK_SLICES)
+        return self._kick(guide, _SHALLOW, [Kicks(self.size // 2, self.size // 3)] * _KICK_SLICES)
 
-    def kick_briefly(self) -> Iterator[bool]:
-        """Try a few double bridges, which is often all that a small directed problem needs."""
-        reaches = [max(self.size // share, 2) for share in (3, 8)] * 3
-        return self._kick(self.guide, _SHALLOWEST, self.size // 4, reaches)
+    def anneal(self) -> Iterator[bool]:
+        """Try double bridges that may lose: often all that a small directed tour needs."""
+        kicks = Kicks(_HOT_KICKS_A_SLICE, self.size // 4, _HEAT * usual_gap(self.guide))
+        return self._kick(self.guide, _SHALLOWEST, [kicks] * _HOT_SLICES)
 
     def kick_locally(self) -> Iterator[bool]:
         """Try short and long double bridges, without end."""
-        reaches = (min(reach, self.size // 3) for reach in itertools.cycle(_REACHES))
-        return self._kick(self.guide, _DEEP, _LOCAL_KICKS_A_SLICE, reaches)
+        kicks = [Kicks(_LOCAL_KICKS_A_SLICE, min(reach, self.size // 3)) for reach in _REACHES]
+        return self._kick(self.guide, _DEEP, itertools.cycle(kicks))
 
-    def _kick(self, guide: Guide, depth: int, kicks: int, reaches: Iterable[int]) -> Iterator[bool]:
+    def _kick(self, guide: Guide, depth: int, slices: Iterable[Kicks]) -> Iterator[bool]:
         tour, descent = new_tour(self.size, journal=16 * self.size), new_descent(self.size, depth)
         stream = self._random.integers(2**64, size=1, dtype=np.uint64)
         tour.order[:] = self._best.order
         cost = settle(guide, tour)
-        for reach in reaches:
-            cost -= kick(guide, tour, descent, stream, kicks, reach)
+        for kicks in slices:
+            cost -= kick(guide, tour, descent, stream, kicks, cost - self.best_cost)
             if cost < self.best_cost:
                 self._best.order[:], self.best_cost = tour.order, cost
             yield False
 
     def start_afresh(self, tours: int) -> Generator[bool, None, Population]:
         """A population of new tours."""
-        population = new_population(1 + tours, self.size)
         streams = self._random.integers(2**64, size=(1 + tours, 1), dtype=np.uint64)
+        guide, neighbours, alphas = self.guide, self._ranking.neighbours, self._ranking.alphas
+
+        def build(number: int, bench: _Bench) -> None:
+            # Steps of the golden ratio spread any number of tours evenly over the range.
+            noise = _LEAST_NOISE * (_MOST_NOISE / _LEAST_NOISE) ** ((number - 1) * 0.618 % 1)
+            order = bench.tour.order
+            build_tour(guide, neighbours, alphas, noise, streams[number], bench.greedy, order)
+
+        return self._populate(tours, build)
+
+    def _populate(self, tours: int, start: _Start) -> Generator[bool, None, Population]:
+        """A population of Lin-Kernighan tours from these starts."""
+        population = new_population(1 + tours, self.size)
         step = self._pool.workers * max(1, _DESCENT_NODES_A_SLICE // self.size)
         for first in range(1, 1 + tours, step):
             end = min(first + step, 1 + tours)
             numbers = iter(range(first, end))
-            benches = self._benches_for(end - first)
-            self._pool.run(
-                self._build, [(bench, population, numbers, streams) for bench in benches]
-            )
+            jobs = [(bench, population, numbers, start) for bench in self._benches_for(end - first)]
+            self._pool.run(self._descend, jobs)
             count_tours(population, first, end)
             self._keep_if_better(population.orders[first + population.lengths[first:end].argmin()])
             yield False
         return population
 
-    def _build(
-        self,
-        bench: _Bench,
-        population: Population,
-        numbers: Iterator[int],
-        streams: NDArray[np.uint64],
+    def _descend(
+        self, bench: _Bench, population: Population, numbers: Iterator[int], start: _Start
     ) -> None:
-        guide, ranking, tour = self.guide, self._ranking, bench.tour
         for number in numbers:
-            # Steps of the golden ratio spread any number of tours evenly over the range.
-            noise = _LEAST_NOISE * (_MOST_NOISE / _LEAST_NOISE) ** ((number - 1) * 0.618 % 1)
-            stream = streams[number]
-            build_tour(
-                guide, ranking.neighbours, ranking.alphas, noise, stream, bench.greedy, tour.order
-            )
-            length = settle(guide, tour)
+            start(number, bench)
+            length = settle(self.guide, bench.tour)
             wake_all(bench.descent)
             while bench.descent.waiting[0] and self._seconds_left() > 0:
-                length -= improve(guide, tour, bench.descent, _SEARCHES_A_CALL)
-            store(population, number, tour, length)
+                length -= improve(self.guide, bench.tour, bench.descent, _SEARCHES_A_CALL)
+            store(population, number, bench.tour, length)
 
     def breed(self, population: Population, patience: int) -> Iterator[bool]:
         """Breed until the population has not improved for `patience` generations."""
-        settle(self.guide, self._best)
-        store(population, CHAMPION, self._best, self.best_cost)
-        most = _ONE_WAY_GENERATIONS if self._is_two_way else math.inf
-        slices = self._breeder.breed(self.guide, population, patience, most)
-        yield from self._follow(population, slices)
-        if self._is_two_way and np.ptp(population.lengths[1:]) > 0:
-            yield from self._breed_cities(population, patience)
-
-    def _breed_cities(self, population: Population, patience: int) -> Iterator[bool]:
+        if not self._is_two_way:
+            yield from self._breed_nodes(population, patience, math.inf)
+            return
         if self._two_way is None:
             self._two_way = yield from relay(new_two_way(self.guide.costs, self._ranking), False)
-        cities = self._two_way.of_cities(population)
-        slices = self._breeder.breed(self._two_way.guide, cities, patience)
-        yield from self._follow(cities, slices, self._two_way.nodes)
+        two_way, tours = self._two_way, len(population.lengths) - 1
+
+        def turn(number: int, bench: _Bench) -> None:
+            bench.tour.order[:] = two_way.nodes(cities.orders[number])
+
+        for one_way, both_ways in _TWO_WAY_GENERATIONS:
+            yield from self._breed_nodes(population, patience, one_way)
+            cities = two_way.of_cities(population)
+            slices = self._breeder.breed(two_way.guide, cities, patience, both_ways)
+            yield from self._follow(cities, slices, two_way.nodes)
+            if both_ways < math.inf:
+                population = yield from self._populate(tours, turn)
         yield from self.polish()
+
+    def _breed_nodes(self, population: Population, patience: int, most: float) -> Iterator[bool]:
+        settle(self.guide, self._best)
+        store(population, CHAMPION, self._best, self.best_cost)
+        return self._follow(population, self._breeder.breed(self.guide, population, patience, most))
 
     def _follow(
         self,

@@ -11,6 +11,7 @@ from antring.search import exact
 from antring.search.backtracking import backtrack
 from antring.search.costs import Costs, cycle_length
 from antring.search.held_karp import exact_one_tree, tree_bound
+from antring.search.levelling import levelled, needs_levelling
 from antring.search.pool import Pool
 from antring.search.scaling import scaled, too_coarse
 from antring.search.subproblem import tidy
@@ -37,6 +38,9 @@ def search(task: Task, budget: Budget, only_polish: bool = False) -> Search:
         found = exact.optimal_cycle(whole.costs)
         yield Report(0, None if found is None else whole.lift(found), optimal=lossless)
         return
+    if needs_levelling(whole.costs, length := cycle_length(whole.costs, whole.cycle)):
+        level = yield from relay(levelled(whole.costs, length), Report(0))
+        whole, integral = whole._replace(costs=level), False
     deadline = math.inf if budget.time_limit is None else budget.time_limit - closing
     generation, best, tried, bound = 0, whole.cycle, None, -math.inf
     for step in _steps(whole.costs, whole.cycle, integral, budget, deadline, only_polish):

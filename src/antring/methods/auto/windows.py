@@ -4,11 +4,13 @@ import numpy as np
 
 from antring.arrays import Cities, Ints
 from antring.compiling import off_the_clock
+from antring.search.candidates import WIDTH
 from antring.search.costs import Costs, edge_costs
 
 _CELL = 48  # cities, which lie close together because they are numbered along a curve
 _ADJACENT_CELLS = 9
 _NEARLY_ALL = 0.9
+_LEAST_CLUSTERS = 4
 
 
 def sweep(costs: Costs, size: int, offset: float) -> list[Cities]:
@@ -54,12 +56,14 @@ def long_edge_ends(costs: Costs, cycle: Cities, most: int) -> Cities | None:
     That is a map of tight clusters. Each city's candidates lie in its own cluster, so the order
     of the clusters is a problem of its own.
     """
+    if len(cycle) < _LEAST_CLUSTERS * WIDTH:
+        return None
     edges = np.column_stack([cycle, np.roll(cycle, -1)])
     nodes = 2 * edges + np.array([1, 0], np.uint32) if costs.directed else edges
     lengths = np.maximum(edge_costs(costs, nodes), 0)
     falling = np.sort(lengths)[::-1]
     count = int(np.searchsorted(falling.cumsum(), _NEARLY_ALL * falling.sum()))
-    if not 4 <= count <= min(len(cycle) // 6, most):
+    if not _LEAST_CLUSTERS <= count <= min(len(cycle) // 6, most):
         return None
     # Take every edge of that order of size, so that no two clusters stay tied together.
     cities = np.unique(

@@ -14,7 +14,6 @@ from antring.jit import claim, inline, kernel
 from antring.search.eax.ab_cycles import Cycles, find_cycles, new_cycles
 from antring.search.eax.child import (
     ADDED,
-    REMOVED,
     Child,
     Parent,
     adopt,
@@ -28,7 +27,7 @@ from antring.search.eax.child import (
 )
 from antring.search.eax.merging import NO_MERGE, merge_smallest
 from antring.search.eax.population import CHAMPION, Population, edge_count, member
-from antring.search.eax.skew import accumulate, skew_gain
+from antring.search.eax.skew import Skew, accumulate, skew_gain
 from antring.search.guide import Guide, penalised
 from antring.search.randomness import Stream, below, branch
 
@@ -127,13 +126,10 @@ def _best_child(
 ) -> tuple[int, int]:
     """Write the edits of the brood's best child to the log. Return its gain and their number."""
     parent, child, best_score, best = member(population, a), nursery.child, 0.0, (0, 0)
-    skew = population.skew
     for number in numbers:
         if not _applies(parent.links, nursery.cycles, signed(number)):
             continue
-        gain = _make_child(guide, parent, stage, nursery, signed(number), skew.leeway)
-        if len(skew.table) and gain > 0:
-            gain += skew_gain(skew.table, parent, child, nursery.skew_along) - skew.leeway
+        gain = _make_child(guide, parent, stage, nursery, signed(number), population.skew)
         edits = child.edits[: child.tally[0]["edits"]]
         if gain > 0 and len(edits) <= len(log):
             loss = 1.0 if a == CHAMPION else _entropy_loss(population, parent, edits)
@@ -149,31 +145,35 @@ def _best_child(
 
 @inline
 def _make_child(
-    guide: Guide, parent: Parent, stage: Stage, nursery: Nursery, number: int, leeway: int
+    guide: Guide, parent: Parent, stage: Stage, nursery: Nursery, number: int, skew: Skew
 ) -> int:
-    """Make the child of an AB-cycle, and return its gain plus `leeway`: 0 or less if no use.
+    """Make the child of an AB-cycle, and return its gain: 0 or less if it is no use.
 
-    With any leeway, the child is left traced.
+    A merge seldom gains, so each must be paid for from the gain so far.
     """
-    child, gain, joins = nursery.child, leeway, signed(below(nursery.stream, stage.most_joins + 1))
-    subtours = 0
+    child, joins = nursery.child, signed(below(nursery.stream, stage.most_joins + 1))
+    cycles, gain, subtours = nursery.cycles, skew.leeway, 0
     while subtours != 1:
         if number >= 0:
-            gain += _apply(guide, parent, child, nursery.cycles, number)
+            nodes = cycles.nodes[cycles.starts[number] : cycles.starts[number + 1]]
+            gain += _gain_of(guide, nodes)
+            if gain <= 0 and joins == 0:
+                return 0
+            _apply(parent, child, nodes)
         else:
-            # A merge can gain too, so only the last one must be paid for from the gain so far.
-            most = gain if subtours == 2 else guide.costs.missing
-            extra = merge_smallest(guide, parent, child, most)
+            extra = merge_smallest(guide, parent, child, gain)
             if extra == NO_MERGE:
                 return 0
             gain -= extra
-            if subtours == 2 and not leeway:
-                break
+            if subtours == 2 and not len(skew.table):
+                break  # only the skew needs the last tour traced
         subtours, joins = trace(parent, child), joins - 1
         may_join = number >= 0 and subtours > 1 and joins >= 0
         number = _joining_cycle(parent, nursery) if may_join else -1
-        if number < 0 and subtours > stage.most_subtours:
+        if number < 0 and (gain <= 0 or subtours > stage.most_subtours):
             return 0
+    if len(skew.table):
+        gain += skew_gain(skew.table, parent, child, nursery.skew_along) - skew.leeway
     return gain
 
 
@@ -190,14 +190,20 @@ def _applies(links: Cities, cycles: Cycles, number: int) -> bool:
 
 
 @inline
-def _apply(guide: Guide, parent: Parent, child: Child, cycles: Cycles, number: int) -> int:
-    nodes, gain = cycles.nodes[cycles.starts[number] : cycles.starts[number + 1]], 0
-    for kind in range(2):
+def _gain_of(guide: Guide, nodes: Cities) -> int:
+    """What an AB-cycle's edges of A cost, less its edges of B."""
+    gain, previous = 0, nodes[-1]
+    for step, node in enumerate(nodes):
+        gain, previous = gain + penalised(guide, previous, node) * (1 if step & 1 else -1), node
+    return gain
+
+
+@inline
+def _apply(parent: Parent, child: Child, nodes: Cities) -> None:
+    for kind in range(2):  # REMOVED, then ADDED
         for step in range(kind, len(nodes), 2):
             a, b = nodes[unsigned(step)], nodes[unsigned(0 if step + 1 == len(nodes) else step + 1)]
             edit(parent, child, a, b, kind)
-            gain += penalised(guide, a, b) * (1 if kind == REMOVED else -1)
-    return gain
 
 
 @inline

@@ -17,8 +17,7 @@ class Skew(NamedTuple):
     table: Ints
     """For every pair of cities; no rows if costs are symmetric."""
     leeway: int
-    """How much longer than its parent, by the means, a child may be and still be judged. It is 0
-    if, and only if, there is no table."""
+    """How much longer than its parent, by the means, a child may be and still be judged."""
 
 
 NO_SKEW = Skew(np.empty((0, 0), np.int64), 0)
