@@ -79,10 +79,10 @@ def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
     return text.removeprefix("\ufeff"), encoding
 
 
-def pieces(text: str) -> Iterator[str]:
+def pieces(text: str, size: int = _PIECE) -> Iterator[str]:
     """Runs of whole lines, so that a large text is never copied or split all at once."""
     begin = 0
     while begin < len(text):
-        end = text.find("\n", begin + _PIECE) + 1 or len(text)
+        end = text.find("\n", begin + size) + 1 or len(text)
         yield text[begin:end]
         begin = end

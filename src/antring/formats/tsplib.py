@@ -35,6 +35,7 @@ _TRIANGLES = {
     "UPPER_DIAG_ROW": (False, True),
     "LOWER_DIAG_COL": (False, True),
 }
+_LINE_LENGTH = 2**14  # NumPy parses a much longer line at half the speed
 _USED_SECTIONS = {"NODE_COORD", "EDGE_WEIGHT", "DISPLAY_DATA", "FIXED_EDGES", "TOUR"}
 
 
@@ -60,7 +61,8 @@ class _Section:
 
     def numbers(self) -> Floats:
         """Every number, however they are spread over lines."""
-        lines = (piece.replace("\n", " ") for piece in pieces(self.body) if not piece.isspace())
+        runs = pieces(self.body, _LINE_LENGTH)
+        lines = (piece.replace("\n", " ") for piece in runs if not piece.isspace())
         try:
             parts = list(map(_numbers_in, lines))
         except ValueError:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 # With no time limit, windows and the ascent are planned as for this many seconds a city.
 USUAL_SECONDS_A_CITY = 400e-6
 MOST_SMALL_NODES = 250
-USUAL_TOURS_A_WINDOW = 30
+USUAL_TOURS_A_WINDOW = 36
 LEAST_TOURS, MOST_TOURS = 4, 600
 _MOST_POPULATION_NODES = 30_000_000  # about 500 MB
 KICKED_WINDOW = 60_000
@@ -17,7 +17,7 @@ _PLANNED_SHARE = 0.9
 def usual_populations(nodes: int, directed: bool) -> tuple[int, ...]:
     """The populations to breed, one after another, when there is no time limit."""
     if nodes > 1000:
-        return (50,)
+        return (62,)
     if directed:
         return (8, 40, 150) if nodes <= MOST_SMALL_NODES else (36, 60, 100)
     return (20,) if nodes <= 120 else (20, 60)

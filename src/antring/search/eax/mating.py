@@ -31,7 +31,7 @@ from antring.search.eax.skew import Skew, accumulate, skew_gain
 from antring.search.guide import Guide, penalised
 from antring.search.randomness import Stream, below, branch
 
-_BROOD, _CHAMPIONS_BROOD = 30, 4
+_BROOD = 30
 
 
 class Stage(NamedTuple):
@@ -99,8 +99,8 @@ def mate(
             drawn = below(nursery.stream, number + 1)
             turns[number] = turns[drawn]
             turns[drawn] = number
-        # With one cycle, A would only become B.
-        broods = -(-count // _CHAMPIONS_BROOD) if a == CHAMPION else (count + _BROOD - 2) // _BROOD
+        # The champion takes every gain at once. With one cycle, another A would only become B.
+        broods = count if a == CHAMPION else (count + _BROOD - 2) // _BROOD
         for brood in range(broods):
             if len(population.skew.table):
                 accumulate(population.skew.table, parent, nursery.skew_along)
