@@ -142,6 +142,29 @@ def test_huge_negative_costs_hide_no_difference_of_a_trillionth(bargains, symmet
     assert solved(problem, **shape).length <= planted + 1e-12 * abs(planted)
 
 
+@pytest.mark.parametrize("directed", [False, True])
+@pytest.mark.parametrize(
+    "shape",
+    [
+        {"start": 0, "end": 1},
+        {"required": [(2, 0), (0, 3)]},
+        {"required": [(1, 2), (2, 0)]},
+        {"initial": range(40)},
+    ],
+)
+def test_a_huge_negative_cost_acts_as_a_large_one_whether_or_not_it_can_be_used(shape, directed):
+    random = np.random.default_rng(0)
+    matrix = cdist(*[random.random((40, 2))] * 2) * (1 + directed * random.random((40, 40)))
+    matrix[5, 6] = matrix[6, 5] = 1e18
+    problems = []
+    for cost in (-100, -1e10 if "initial" in shape else -1e15):
+        matrix[0, 1] = cost
+        matrix[1, 0] = matrix[1, 0] if directed else cost
+        problems.append(Problem.from_matrix(matrix))
+    large, huge = (solved(problem, **shape) for problem in problems)
+    assert problems[0].length(huge.tour, huge.closed) == pytest.approx(large.length, abs=1e-9)
+
+
 @seeded(30)
 @given(st.data())
 def test_auto_goes_round_points_on_a_circle(data):

@@ -58,8 +58,8 @@ def read_graph(graph: Any, weight: Weight, stops: Iterable[Hashable] | None) -> 
         nodes = as_labels(None, graph.shape[0])
     elif hasattr(graph, "adjacency"):
         nodes = tuple(graph)
-        if set(map(type, nodes)) != {int} or nodes != tuple(range(len(nodes))):
-            numbers = dict(zip(nodes, count()))
+        counts_up = set(map(type, nodes)) == {int} and nodes == tuple(range(len(nodes)))
+        numbers = None if counts_up else dict(zip(nodes, count()))
     else:
         raise InputError(
             f"expected a NetworkX graph or a SciPy sparse array, not {type(graph).__name__}; "

@@ -78,14 +78,14 @@ def _nodes(tails: list[str], heads: list[str]) -> tuple[dict[str, int], Ints]:
     """A number for each name, in order of appearance, and the two numbers of each edge."""
     names = tails + heads
     names[::2], names[1::2] = tails, heads
-    numbers, ends = _numbered(names)
+    numbers, ends = _number_in_turn(names)
     if not all(map(str.isascii, numbers)):
-        numbers, tidied = _numbered([_tidied(name) for name in numbers])
+        numbers, tidied = _number_in_turn([_tidied(name) for name in numbers])
         ends = tidied[ends]
     return numbers, ends.reshape(-1, 2)
 
 
-def _numbered(names: list[str]) -> tuple[dict[str, int], Ints]:
+def _number_in_turn(names: list[str]) -> tuple[dict[str, int], Ints]:
     numbers: defaultdict[str, int] = defaultdict(count().__next__)
     return numbers, np.fromiter(map(numbers.__getitem__, names), np.int64, len(names))
 

@@ -23,7 +23,7 @@ WORK_A_CELL = 10
 WORK_A_SLICE = 2**28
 CELLS_AN_EDGE, CELLS_A_LENGTH, MOST_CELLS_FOR_LENGTHS = 32, 4, 2**28
 
-_index: Any = np.uint64  # not tested for a negative sign, so that a loop can be vectorised
+_index: Any = np.uint64  # like `unsigned`, but so wide that a loop over it can be vectorised
 
 
 class _Tables(NamedTuple):
@@ -59,7 +59,9 @@ def lengths_between(out: Graph, back: Graph | None, stops: Ints, most_work: int)
         return None
     places = np.empty(2 * len(fronts.copies) + len(stops), np.uint32)
     table, stack = map(np.empty, cells)
-    tables = _Tables(out, back or out, back is None, table, places, stack, offsets)
+    tables = _Tables(
+        out, out if back is None else back, back is None, table, places, stack, offsets
+    )
     turn = done = 0
     while turn < len(order):
         turn, done = _advance(fronts, tables, order, turn, done, WORK_A_SLICE)
@@ -170,7 +172,7 @@ def _enter_child(fronts: Fronts, tables: _Tables, child: int, size: int) -> None
     rim, count, offset = fronts.rims[child], rim_size(fronts, child), tables.offsets[child]
     for i in range(count):
         row = signed(tables.places[fronts.members[_index(rim + i)]])
-        for j in range((i + 1) * tables.symmetric, count):
+        for j in range(i + 1 if tables.symmetric else 0, count):
             cell = _cell(tables, size, row, signed(tables.places[fronts.members[_index(rim + j)]]))
             cost = tables.stack[_index(offset + i * count + j)]
             tables.table[cell] = _lesser(tables.table[cell], cost)

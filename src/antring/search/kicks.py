@@ -30,7 +30,11 @@ class Kicks(NamedTuple):
 def kick(
     guide: Guide, tour: Tour, descent: Descent, stream: Stream, kicks: Kicks, behind: int
 ) -> int:
-    """Return the gain. Hot kicks end once it exceeds `behind`, or they would lose the best tour."""
+    """Return the gain.
+
+    The tour is `behind` the best one by so much. Hot kicks stop as soon as it is ahead, so that
+    the caller can keep it.
+    """
     total = 0
     for _ in range(kicks.tries):
         tour.journal_size[0] = 0

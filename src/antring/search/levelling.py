@@ -9,27 +9,28 @@ from collections.abc import Generator
 
 import numpy as np
 
-from antring.arrays import NO_CITY
+from antring.arrays import NO_CITY, Cities, Floats
 from antring.search.assignment import assign
-from antring.search.costs import Costs
+from antring.search.costs import Costs, cycle_length
 from antring.search.scaling import scaled
 
 _MOST_RISE = 16  # in tour lengths, beyond which differences of 1e-12 would be lost
 
 
-def needs_levelling(costs: Costs, length: float) -> bool:
-    """Whether raising every cost alike would swamp a tour of this length."""
-    return bool(-costs.matrix.min(initial=0) * len(costs.matrix) > _MOST_RISE * abs(length))
+def is_swamped(costs: Costs, length: float, integral: bool) -> bool:
+    """Whether these scaled costs were raised so far that a tour of this length loses digits."""
+    is_exact = integral and costs.scale >= 1
+    return not is_exact and -costs.shift * len(costs.fixed) > _MOST_RISE * abs(length)
 
 
-def levelled(costs: Costs, length: float) -> Generator[None, None, Costs]:
-    """Every tour's length changes by the same amount. A hub becomes a city like any other."""
-    size = len(costs.fixed)
-    matrix = np.zeros((size, size))
-    matrix[: len(costs.matrix), : len(costs.matrix)] = costs.matrix
-    plain = costs._replace(matrix=matrix, hub=-1)
-    free = np.full_like(costs.fixed, NO_CITY)
-    arcs = scaled(plain._replace(directed=True, constrained=True, fixed=free), length)
+def levelled(costs: Costs, cycle: Cities) -> Generator[None, None, Costs]:
+    """Every legal tour's length changes by the same amount. A hub becomes an ordinary city."""
+    matrix = np.pad(costs.matrix, (0, len(cycle) - len(costs.matrix)))
+    _settle_fixed_edges(costs, cycle, matrix)
+    level, free = costs._replace(matrix=matrix, hub=-1), np.full_like(costs.fixed, NO_CITY)
+    arcs = level._replace(directed=True, constrained=True, fixed=free)
+    arcs = scaled(arcs, cycle_length(level, cycle))
+    # In the user's units, with each end of an edge bearing half of the shift.
     duals = (yield from assign(arcs)).penalties / arcs.scale - arcs.shift / 2
     arriving, leaving = duals[::2], duals[1::2]
     if not costs.directed:
@@ -37,4 +38,21 @@ def levelled(costs: Costs, length: float) -> Generator[None, None, Costs]:
     for row, rise in zip(matrix, leaving):
         row += rise + arriving
     np.fill_diagonal(matrix, 0)
-    return plain
+    return level
+
+
+def _settle_fixed_edges(costs: Costs, cycle: Cities, matrix: Floats) -> None:
+    """Make the fixed edges free, as every tour pays for them, and remove those they rule out."""
+    after = np.roll(cycle, -1)
+    held = (costs.fixed[cycle, int(costs.directed) :] == after[:, None]).any(axis=1)
+    firsts, lasts = np.roll(after[~held], 1), cycle[~held]
+    if len(lasts) > 1:  # then no chain may close on itself
+        matrix[lasts, firsts] = np.inf
+    if costs.directed:
+        matrix[cycle[held]] = matrix[:, after[held]] = np.inf
+    else:
+        inside = cycle[held & np.roll(held, 1)]
+        matrix[inside] = matrix[:, inside] = np.inf
+        matrix[firsts, lasts] = matrix[lasts, firsts]
+        matrix[after[held], cycle[held]] = 0
+    matrix[cycle[held], after[held]] = 0

@@ -26,8 +26,8 @@ from antring.search.two_way import TwoWay, is_two_way, new_two_way
 # Quiet tours are short, and noisy ones bring the rare edges that an optimum may need.
 _LEAST_NOISE, _MOST_NOISE = 0.3, 5.0
 # One-way generations settle the details, and two-way ones turn stretches round. The details of
-# such a stretch are then wrong, so every tour has another descent before the second round.
-_TWO_WAY_GENERATIONS = ((7, 5), (3, math.inf))
+# such a stretch are then wrong, so every tour has another descent before the last ones.
+_FIRST_GENERATIONS, _LAST_GENERATIONS = (7, 5), (3, math.inf)
 _NARROW = 6  # candidates
 _SHALLOWEST, _SHALLOW, _DEEP = 3, 10, 25  # steps of a search
 _KICK_SLICES, _LOCAL_KICKS_A_SLICE = 4, 128
@@ -189,18 +189,21 @@ class Evolution:
             return
         if self._two_way is None:
             self._two_way = yield from relay(new_two_way(self.guide.costs, self._ranking), False)
-        two_way, tours = self._two_way, len(population.lengths) - 1
+        two_way = self._two_way
+
+        def breed_both(nodes: Population, most: tuple[int, float]) -> Generator[bool, None, Cities]:
+            yield from self._breed_nodes(nodes, patience, most[0])
+            cities = two_way.of_cities(nodes)
+            slices = self._breeder.breed(two_way.guide, cities, patience, most[1])
+            yield from self._follow(cities, slices, two_way.nodes)
+            return cities.orders
 
         def turn(number: int, bench: _Bench) -> None:
-            bench.tour.order[:] = two_way.nodes(cities.orders[number])
+            bench.tour.order[:] = two_way.nodes(cycles[number])
 
-        for one_way, both_ways in _TWO_WAY_GENERATIONS:
-            yield from self._breed_nodes(population, patience, one_way)
-            cities = two_way.of_cities(population)
-            slices = self._breeder.breed(two_way.guide, cities, patience, both_ways)
-            yield from self._follow(cities, slices, two_way.nodes)
-            if both_ways < math.inf:
-                population = yield from self._populate(tours, turn)
+        cycles = yield from breed_both(population, _FIRST_GENERATIONS)
+        population = yield from self._populate(len(cycles) - 1, turn)
+        yield from breed_both(population, _LAST_GENERATIONS)
         yield from self.polish()
 
     def _breed_nodes(self, population: Population, patience: int, most: float) -> Iterator[bool]:

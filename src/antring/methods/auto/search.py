@@ -11,7 +11,7 @@ from antring.search import exact
 from antring.search.backtracking import backtrack
 from antring.search.costs import Costs, cycle_length
 from antring.search.held_karp import exact_one_tree, tree_bound
-from antring.search.levelling import levelled, needs_levelling
+from antring.search.levelling import is_swamped, levelled
 from antring.search.pool import Pool
 from antring.search.scaling import scaled, too_coarse
 from antring.search.subproblem import tidy
@@ -38,9 +38,6 @@ def search(task: Task, budget: Budget, only_polish: bool = False) -> Search:
         found = exact.optimal_cycle(whole.costs)
         yield Report(0, None if found is None else whole.lift(found), optimal=lossless)
         return
-    if needs_levelling(whole.costs, length := cycle_length(whole.costs, whole.cycle)):
-        level = yield from relay(levelled(whole.costs, length), Report(0))
-        whole, integral = whole._replace(costs=level), False
     deadline = math.inf if budget.time_limit is None else budget.time_limit - closing
     generation, best, tried, bound = 0, whole.cycle, None, -math.inf
     for step in _steps(whole.costs, whole.cycle, integral, budget, deadline, only_polish):
@@ -49,6 +46,8 @@ def search(task: Task, budget: Budget, only_polish: bool = False) -> Search:
         yield Report(generation, None if step.cycle is None else whole.lift(best))
         if not (integral and lossless and step.evolution and step.evolution.near_bound):
             continue
+        if step.evolution.guide.costs.matrix is not whole.costs.matrix:
+            continue  # levelled costs are rounded, and prove nothing
         is_untried, tried = step.evolution is not tried, step.evolution
         if is_untried:
             bound = max(bound, (yield from relay(_proven_bound(tried), Report(generation))))
@@ -60,19 +59,27 @@ def search(task: Task, budget: Budget, only_polish: bool = False) -> Search:
 def _steps(
     costs: Costs, cycle: Cities, integral: bool, budget: Budget, deadline: float, only_polish: bool
 ) -> Iterator[Step]:
-    """Search, and begin again at a finer scale if a tour turns out far shorter than the first."""
-    generations = 0
+    """Search, and begin again with finer costs if a tour turns out far shorter than the first."""
+    generations, given = 0, costs.matrix
+
+    def needs_levelling(length: float) -> bool:
+        return costs.matrix is given and is_swamped(costs, length, integral)
+
     with Pool(budget.workers) as pool:
         while True:
-            costs = scaled(costs, cycle_length(costs, cycle))
+            costs = scaled(costs, length := cycle_length(costs, cycle))
+            if needs_levelling(length):
+                costs = yield from relay(levelled(costs, cycle), Step(generations, None, None))
+                integral = False
+                continue
             for step in Campaign(costs, cycle, budget, deadline, pool).steps(
                 only_polish, generations
             ):
                 generations = step.generations
                 yield step
                 if step.cycle is not None and len(costs.matrix):
-                    cycle = step.cycle
-                    if too_coarse(costs, cycle_length(costs, cycle), integral):
+                    cycle, length = step.cycle, cycle_length(costs, step.cycle)
+                    if too_coarse(costs, length, integral) or needs_levelling(length):
                         break
             else:
                 return
