@@ -14,6 +14,8 @@ from typing import Any, Self, TypeVar
 import numba
 import platformdirs
 from numba.core.caching import UserProvidedCacheLocator
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
 
 import antring.compiling  # noqa: F401 (it listens to the compiler)
 
@@ -96,7 +98,22 @@ def inner(function: Function) -> Function:
 
 def inline(function: Function) -> Function:
     """Like `inner`, and always inlined: a real call copies every field of its named tuples."""
-    return numba.extending.register_jitable(forceinline=True, **_OPTIONS)(function)
+    options = {"forceinline": True, "pipeline_class": _InlineCompiler, **_OPTIONS}
+    return numba.extending.register_jitable(**options)(function)
+
+
+class _InlineCompiler(Compiler):  # type: ignore[misc]
+    def __init__(self, typing: Any, target: Any, _: Any, *rest: Any) -> None:
+        super().__init__(typing, target, _InlineLibrary(target.codegen(), "inline"), *rest)
+
+
+class _InlineLibrary(JITCodeLibrary):  # type: ignore[misc]
+    """Gives a function no machine code of its own, which would take a fifth of a first run."""
+
+    def _optimize_final_module(self) -> None:
+        for function in self._final_module.functions:
+            if not function.is_declaration and function.linkage.name == "external":
+                function.linkage = "available_externally"
 
 
 # No reference counts, which cost a fifth of the speed, and no test for division by zero.
