@@ -142,9 +142,13 @@ def _least_cost(costs: Costs, boxes: _Boxes, node: int, box: int) -> int:
 
 @kernel
 def _find_lightest(costs: Costs, boxes: _Boxes, forest: _Forest, low: int, high: int) -> None:
-    """Offer each of these nodes' lightest edge out of its group."""
+    """Offer each of these nodes' lightest edge out of its group.
+
+    Directed costs are read by rows alone, so there each edge is offered to both its ends.
+    """
     size, leaves, stack = len(forest.groups), len(boxes.group) // 2, forest.stack
-    for node in range(low, high):
+    stride = 2 if costs.directed else 1
+    for node in range(low | costs.directed, high, stride):
         group, penalty = forest.groups[node], forest.penalties[node]
         # From the node's own leaf outwards, so that a light edge is soon known.
         box, waiting = leaves + node // _LEAF, 0
@@ -158,18 +162,24 @@ def _find_lightest(costs: Costs, boxes: _Boxes, forest: _Forest, low: int, high:
             waiting -= 1
             box = stack[waiting]
             floor = _least_cost(costs, boxes, node, box) + penalty + boxes.least_penalty[box]
-            if boxes.group[box] == group or floor >= forest.lightest[group]:
+            if boxes.group[box] == group or (floor >= forest.lightest[group] and stride == 1):
                 continue
             if box < leaves:
                 stack[waiting], stack[waiting + 1], waiting = 2 * box, 2 * box + 1, waiting + 2
                 continue
-            for other in range((box - leaves) * _LEAF, min((box - leaves + 1) * _LEAF, size)):
+            first = (box - leaves) * _LEAF
+            for other in range(first, min(first + _LEAF, size), stride):
                 if forest.groups[other] != group:
-                    weight = (
-                        cost(costs, unsigned(node), unsigned(other))
-                        + penalty
-                        + forest.penalties[other]
-                    )
-                    if weight < forest.lightest[group]:
-                        forest.lightest[group] = weight
-                        forest.chosen[group, 0], forest.chosen[group, 1] = node, other
+                    weight = cost(costs, unsigned(node), unsigned(other))
+                    weight += penalty + forest.penalties[other]
+                    _offer(forest, node, other, weight)
+                    if costs.directed:
+                        _offer(forest, other, node, weight)
+
+
+@inline
+def _offer(forest: _Forest, node: int, other: int, weight: int) -> None:
+    group = forest.groups[node]
+    if weight < forest.lightest[group]:
+        forest.lightest[group] = weight
+        forest.chosen[group, 0], forest.chosen[group, 1] = node, other
