@@ -20,7 +20,7 @@ def usual_populations(nodes: int, directed: bool) -> tuple[int, ...]:
         return (62,)
     if directed:
         return (8, 40, 150) if nodes <= MOST_SMALL_NODES else (36, 60, 100)
-    return (20,) if nodes <= 120 else (20, 60)
+    return (24,) if nodes <= 120 else (20, 60)
 
 
 def is_hurried(seconds_a_city: float, matrix_size: int, directed: bool) -> bool:

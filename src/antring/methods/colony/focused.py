@@ -38,7 +38,8 @@ class FocusedAnts(Colony):
         super().__init__(plan, costs, graph, pool, budget.seed, initial_pheromone, rows=1)
         self._budget, self._guidance, self._keep_first = budget, guidance, keep_first
         self._detours, self._rounds = new_detours(plan.ants), 0
-        workers = min(pool.workers, -(-plan.ants // 8))
+        is_tiny = len(costs.fixed) < 100  # then a thread takes longer to wake than the ants to walk
+        workers = 1 if is_tiny else min(pool.workers, -(-plan.ants // 8))
         self._scouts = [
             new_scout(graph, node_count(costs), plan.new_edges, DEPTH) for _ in range(workers)
         ]
