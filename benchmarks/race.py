@@ -16,7 +16,7 @@ SUITE = "pr1002 fl1577 mu1979 dcb2086 pcb3038 C3k.0 nu3496 fnl4461 rl5915 xmc101
 # Each group's instances, budgets and seeds.
 GROUPS = {
     "suite": (SUITE.split(), (SHORT, LONG), 3),
-    "untuned": (["d1291", "vm1748", "u2319", "rl5934", "pla7397", "E10k.0"], (SHORT, LONG), 1),
+    "untuned": (["zi929", "xit1083", "vm1084", "rl1323", "fl1400", "rl11849"], (SHORT, LONG), 1),
     "large": (["pla85900", "mona-lisa100K", "E100k.0"], (SHORT,), 1),
     "hurried": (["fnl4461", "rl5934", "d18512", "pla33810"], (SHORT / 10, SHORT / 4), 3),
 }

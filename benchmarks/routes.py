@@ -26,13 +26,11 @@ from scipy.spatial.distance import cdist
 import antring
 from antring.warm_up import warm_up
 
-
-def seeds(cities: int) -> range:
-    """More where runs are short, since the time to an optimum is much a matter of luck."""
-    return range(1, 1 + (15 if cities <= 250 else 3 if cities <= 1000 else 1))
+# Up to so many cities: the seeds, and the seconds for each. Short runs are much a matter of luck.
+RUNS = ((250, 41, 1), (1000, 3, 10), (math.inf, 1, 60))
 
 
-def race_directed(name: str, problem: antring.Problem, folder: Path, seconds: float) -> list[Any]:
+def race_directed(name: str, problem: antring.Problem, folder: Path) -> list[Any]:
     """The median time at which LKH first has its last length, and at which we match that."""
     file, size = folder / "problem.atsp", len(problem)
     header = (
@@ -41,7 +39,8 @@ def race_directed(name: str, problem: antring.Problem, folder: Path, seconds: fl
     )
     np.savetxt(file, problem.matrix, "%d", header=header, comments="")
     known, runs = best_known(name) if name in optima() else -math.inf, []
-    for seed in seeds(size):
+    seeds, seconds = next(row[1:] for row in RUNS if size <= row[0])
+    for seed in range(1, seeds + 1):
         log = run_lkh(file, f"SEED={seed}\nINITIAL_PERIOD=100", seconds, known)
         length = min(length for _, length in log)
         began = time.perf_counter()
@@ -72,10 +71,7 @@ def directed() -> None:
     )
     warm_up()
     with tempfile.TemporaryDirectory() as folder:
-        rows = [
-            race_directed(name, problem, Path(folder), 60 if len(problem) > 1000 else 10)
-            for name, problem in problems.items()
-        ]
+        rows = [race_directed(name, problem, Path(folder)) for name, problem in problems.items()]
     print_table(
         [
             "Instance",

@@ -42,7 +42,9 @@ def write_inputs(folder: Path) -> None:
 def seconds_of(words: str, folder: Path, cache: str) -> float:
     """Run Python in the folder, with its compiled kernels in the subfolder `cache`."""
     command = [sys.executable, *words.split()]
-    environment = os.environ | {"NUMBA_CACHE_DIR": str(folder / cache)}
+    # Python may keep our bytecode, as an install has it, and as the libraries on both sides do.
+    settings = {"NUMBA_CACHE_DIR": str(folder / cache), "PYTHONDONTWRITEBYTECODE": ""}
+    environment = os.environ | settings
     began = time.perf_counter()
     subprocess.run(command, cwd=folder, env=environment, check=True, capture_output=True)
     return time.perf_counter() - began
