@@ -121,7 +121,7 @@ def bulk() -> None:
         [
             [
                 name,
-                f"{100 * fmean(found / best - 1):.4f}",
+                f"{100 * fmean(found / best - 1):.5f}",
                 (found > best + 1e-9).sum(),
                 f"{seconds[name]:.1f}",
             ]
